@@ -1,0 +1,71 @@
+// swift-tools-version: 6.2
+
+import PackageDescription
+
+let systemLibraries: [Target] = [
+  .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
+  .systemLibrary(name: "CZlib", providers: [.apt(["zlib1g-dev"])]),
+  .systemLibrary(name: "CCrypto", providers: [.apt(["libssl-dev"])]),
+  .systemLibrary(name: "CMicrohttpd", providers: [.apt(["libmicrohttpd-dev"])]),
+  .systemLibrary(name: "CCSV", providers: [.apt(["libcsv-dev"])]),
+  .target(name: "CGetopt"),
+]
+
+let engine: [Target] = [
+  .target(name: "PithPredicates"),
+  .target(name: "PithModel", dependencies: ["PithPredicates", "CZlib", "CCrypto"]),
+  .target(name: "PithStore", dependencies: ["PithModel", "CSQLite"]),
+  .target(name: "PithObjects", dependencies: ["PithStore"]),
+  .target(name: "CoreData", dependencies: ["PithObjects"]),
+  .target(name: "Pith", dependencies: ["CoreData"]),
+]
+
+let tools: [Target] = [
+  .target(name: "CommandLineKit", dependencies: ["CGetopt"]),
+  .target(name: "PithCodegen", dependencies: ["PithModel"]),
+  .executableTarget(name: "PithGenerator", dependencies: ["PithCodegen"]),
+  .plugin(name: "PithPlugin", capability: .buildTool(), dependencies: ["PithGenerator"]),
+  .executableTarget(
+    name: "PithTool", dependencies: ["Pith", "PithCodegen", "CommandLineKit", "CCSV"]),
+  .executableTarget(
+    name: "PithBench", dependencies: ["Pith", "CSQLite", "CommandLineKit"],
+    plugins: ["PithPlugin"]),
+  .executableTarget(name: "PithTrials", dependencies: ["Pith", "CSQLite", "TestSupport"]),
+]
+
+let app: [Target] = [
+  .target(name: "Web", dependencies: ["CMicrohttpd", "CCrypto"]),
+  .target(name: "MoreListsCore", dependencies: ["Pith", "CCSV"], plugins: ["PithPlugin"]),
+  .target(name: "MoreListsWeb", dependencies: ["MoreListsCore", "Web"]),
+  .executableTarget(name: "MoreLists", dependencies: ["MoreListsWeb", "CommandLineKit"]),
+]
+
+let tests: [Target] = [
+  .target(name: "TestSupport", dependencies: ["CSQLite"], path: "Tests/TestSupport"),
+  .testTarget(name: "PithPredicatesTests", dependencies: ["CoreData", "TestSupport"]),
+  .testTarget(name: "PithModelTests", dependencies: ["CoreData", "TestSupport"]),
+  .testTarget(name: "PithCodegenTests", dependencies: ["PithCodegen", "TestSupport"]),
+  .testTarget(
+    name: "TranslatedSourceTests", dependencies: ["CoreData", "TestSupport"],
+    exclude: ["AppleSource"], plugins: ["PithPlugin"]),
+  .testTarget(
+    name: "CoreDataTests", dependencies: ["Pith", "TestSupport"], plugins: ["PithPlugin"]),
+  .testTarget(name: "PithToolTests", dependencies: ["Pith", "PithTool", "TestSupport"]),
+  .testTarget(name: "WebTests", dependencies: ["Web", "TestSupport"]),
+  .testTarget(name: "MoreListsCoreTests", dependencies: ["MoreListsCore", "TestSupport"]),
+]
+
+let package: Package = Package(
+  name: "Pith",
+  products: [
+    .library(name: "CoreData", targets: ["CoreData"]),
+    .library(name: "Pith", targets: ["Pith"]),
+    .plugin(name: "PithPlugin", targets: ["PithPlugin"]),
+    .executable(name: "pith", targets: ["PithTool"]),
+    .executable(name: "morelists", targets: ["MoreLists"]),
+    .executable(name: "pith-bench", targets: ["PithBench"]),
+    .executable(name: "pith-trials", targets: ["PithTrials"]),
+  ],
+  targets: systemLibraries + engine + tools + app + tests,
+  swiftLanguageModes: [.v6]
+)

@@ -1,0 +1,1 @@
+// The MoreListsCore module.
