@@ -13,13 +13,13 @@ package indirect enum Term: Hashable, Sendable {
   case aggregate(Aggregate, of: Term, keys: [String])
   case subquery(of: Term, variable: String, where: Condition)
 
-  package enum Function: Hashable, Sendable {
+  package enum Function: CaseIterable, Hashable, Sendable {
     case add, subtract, multiply, divide, modulus, abs
     case bitwiseAnd, bitwiseOr, bitwiseXor, leftShift, rightShift
     case lowercase, uppercase, canonical, length, now
   }
 
-  package enum Aggregate: Hashable, Sendable {
+  package enum Aggregate: CaseIterable, Hashable, Sendable {
     case count, sum, average, min, max
   }
 }

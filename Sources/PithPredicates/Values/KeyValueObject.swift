@@ -13,3 +13,19 @@ package protocol KeyPathNaming {
   /// The dotted name of a key path rooted in this type, or nil if it names no modelled property.
   static func name(of keyPath: AnyKeyPath) -> String?
 }
+
+extension AnyKeyPath {
+  /// The dotted name of a key path from a managed object to a modelled property.
+  var modelledName: String? {
+    (Self.rootType as? any KeyPathNaming.Type)?.name(of: self)
+  }
+
+  var requiredName: String {
+    guard let modelledName else {
+      fatalError(
+        "A key path from \(Self.rootType) to \(Self.valueType) names no property in the model. "
+          + "Use a key path to a managed property, or give the key as a string.")
+    }
+    return modelledName
+  }
+}

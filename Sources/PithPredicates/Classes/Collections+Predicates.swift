@@ -1,0 +1,48 @@
+import Foundation
+
+// Foundation's methods of these names take its own predicate and sort descriptor types.
+
+extension NSArray {
+  /// The members that match the predicate.
+  public func filtered(using predicate: NSPredicate) -> [Any] {
+    filter(predicate.evaluate(with:))
+  }
+
+  /// The members in the order that the descriptors give.
+  public func sortedArray(using descriptors: [NSSortDescriptor]) -> [Any] {
+    sorted(by: descriptors)
+  }
+}
+
+extension NSSet {
+  /// The members that match the predicate.
+  public func filtered(using predicate: NSPredicate) -> Set<AnyHashable> {
+    Set(filter(predicate.evaluate(with:)).compactMap { $0 as? AnyHashable })
+  }
+
+  /// The members in the order that the descriptors give.
+  public func sortedArray(using descriptors: [NSSortDescriptor]) -> [Any] {
+    sorted(by: descriptors)
+  }
+}
+
+extension NSOrderedSet {
+  /// The members that match the predicate, in their order.
+  public func filtered(using predicate: NSPredicate) -> NSOrderedSet {
+    NSOrderedSet(array: filter(predicate.evaluate(with:)))
+  }
+
+  /// The members in the order that the descriptors give.
+  public func sortedArray(using descriptors: [NSSortDescriptor]) -> [Any] {
+    sorted(by: descriptors)
+  }
+}
+
+extension Sequence {
+  fileprivate func sorted(by descriptors: [NSSortDescriptor]) -> [Element] {
+    sorted { first, second in
+      descriptors.lazy.map { $0.compare(first, to: second) }.first { $0 != .orderedSame }
+        == .orderedAscending
+    }
+  }
+}

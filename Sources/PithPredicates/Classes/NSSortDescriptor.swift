@@ -1,0 +1,82 @@
+import Foundation
+
+/// A key to sort by, and a direction. It is immutable, so threads may share it.
+///
+/// Nil sorts before every other value.
+open class NSSortDescriptor: NSObject, NSCopying, @unchecked Sendable {
+  /// The dotted key path to compare, or nil to compare the objects themselves.
+  public let key: String?
+  public let ascending: Bool
+  package let collation: Collation
+
+  package init(key: String?, ascending: Bool, collation: Collation) {
+    self.key = key
+    self.ascending = ascending
+    self.collation = collation
+  }
+
+  /// Sorts by a key. Strings go in the order of their code points.
+  public convenience init(key: String?, ascending: Bool) {
+    self.init(key: key, ascending: ascending, collation: .binary)
+  }
+
+  /// Sorts strings by `compare:`, `caseInsensitiveCompare:` or one of the three localized
+  /// comparisons. Any other selector traps.
+  public convenience init(key: String?, ascending: Bool, selector: Selector?) {
+    guard let collation: Collation = Collation(selector: selector ?? "compare:") else {
+      fatalError(
+        "Cannot sort by \(selector ?? ""). Use one of \(Collation.allCases.map(\.selector)).")
+    }
+    self.init(key: key, ascending: ascending, collation: collation)
+  }
+
+  /// Sorts by a managed object's property. A key path to anything else traps.
+  public convenience init<Root, Property>(keyPath: KeyPath<Root, Property>, ascending: Bool) {
+    self.init(key: keyPath.requiredName, ascending: ascending)
+  }
+
+  /// Converts a Swift sort descriptor whose key path leads to a managed object's property.
+  public convenience init<Root>(_ descriptor: SortDescriptor<Root>) {
+    guard let keyPath: PartialKeyPath<Root> = descriptor.keyPath else {
+      fatalError("The sort descriptor has no key path. Make it with SortDescriptor(\\.property).")
+    }
+    var comparator: String.StandardComparator? = descriptor.stringComparator
+    comparator?.order = .forward
+    self.init(
+      key: keyPath.requiredName, ascending: descriptor.order == .forward,
+      collation: comparator == nil || comparator == .lexical ? .binary : .localizedStandard)
+  }
+
+  /// The comparison method.
+  open var selector: Selector? { collation.selector }
+
+  /// The same sort in the other direction.
+  open var reversedSortDescriptor: Any {
+    NSSortDescriptor(key: key, ascending: !ascending, collation: collation)
+  }
+
+  /// The order of two objects under this descriptor.
+  open func compare(_ first: Any, to second: Any) -> ComparisonResult {
+    let term: Term = key.flatMap(Term.init(keyPath:)) ?? .keyPath([])
+    let evaluator: Evaluator = Evaluator(arguments: [], nils: .twoValued)
+    let left: Value = evaluator.value(of: term, for: Value(subject: ascending ? first : second))
+    let right: Value = evaluator.value(of: term, for: Value(subject: ascending ? second : first))
+    return left.order(against: right, collation: collation)
+  }
+
+  /// Does nothing: a sort descriptor can always be evaluated.
+  open func allowEvaluation() {}
+
+  open func copy(with zone: NSZone? = nil) -> Any { self }
+
+  open override var description: String {
+    "(\(key ?? "SELF"), \(ascending ? "ascending" : "descending"), \(collation.selector))"
+  }
+
+  open override var hash: Int { key.hashValue }
+
+  open override func isEqual(_ object: Any?) -> Bool {
+    guard let other = object as? NSSortDescriptor else { return false }
+    return key == other.key && ascending == other.ascending && collation == other.collation
+  }
+}

@@ -1,0 +1,28 @@
+/// The name of a comparison method, such as `"localizedStandardCompare:"`.
+///
+/// Linux has no Objective-C selectors. In translated source, `#selector` becomes one of these.
+public struct Selector: Hashable, Sendable, ExpressibleByStringLiteral, CustomStringConvertible {
+  public let description: String
+
+  public init(_ name: String) {
+    description = name
+  }
+
+  public init(stringLiteral name: String) {
+    self.init(name)
+  }
+}
+
+extension Collation {
+  /// The order that a comparison method gives, or nil if a store cannot sort by it.
+  package init?(selector: Selector) {
+    guard let match: Collation = Self.allCases.first(where: { $0.selector == selector }) else {
+      return nil
+    }
+    self = match
+  }
+
+  package var selector: Selector {
+    self == .binary ? "compare:" : Selector("\(self)Compare:")
+  }
+}

@@ -1,0 +1,89 @@
+/// Evaluates conditions and terms in memory.
+package struct Evaluator {
+  /// What a comparison with nil gives.
+  package enum Nils: Sendable {
+    /// True or false, as in Swift: nil is unequal to every other value.
+    case twoValued
+    /// Unknown, as in SQL, unless the comparison is with a nil constant.
+    case asInStore
+  }
+
+  let arguments: [Value]
+  let nils: Nils
+  /// The long lists among the arguments, by index, for `IN` to look into.
+  private(set) var sets: [Int: Set<Value>] = [:]
+  private var variables: [String: Value] = [:]
+
+  package init(arguments: [Value], nils: Nils) {
+    self.arguments = arguments
+    self.nils = nils
+    // Only a fetch tests enough objects with one evaluator to repay the hashing.
+    guard nils == .asInStore else { return }
+    for case (let index, .list(let members)) in arguments.enumerated() where members.count > 32 {
+      sets[index] = Set(members)
+    }
+  }
+
+  package func matches(_ condition: Condition, _ subject: Value) -> Bool {
+    truth(of: condition, for: subject) == true
+  }
+
+  /// The term's value. An unknown key or variable gives null.
+  package func value(of term: Term, for subject: Value) -> Value {
+    switch term {
+    case .argument(let index): return arguments[index]
+    case .keyPath(let keys): return subject.following(keys)
+    case .variable(let name, let keys): return variables[name]?.following(keys) ?? .null
+    case .list(let members): return .list(members.map { value(of: $0, for: subject) })
+    case .function(let function, let operands):
+      return function.apply(to: operands.map { value(of: $0, for: subject) })
+    case .aggregate(let aggregate, let collection, let keys):
+      let members: Value = .list(value(of: collection, for: subject).members)
+      return aggregate.apply(to: members.following(keys).members)
+    case .subquery(let collection, let variable, let condition):
+      var inner: Evaluator = self
+      return .list(
+        value(of: collection, for: subject).members.filter { member in
+          inner.variables[variable] = member
+          return inner.matches(condition, subject)
+        })
+    }
+  }
+
+  /// Whether the condition holds, or nil if that is unknown.
+  private func truth(of condition: Condition, for subject: Value) -> Bool? {
+    switch condition {
+    case .constant(let result): return result
+    case .not(let inner): return truth(of: inner, for: subject).map(!)
+    case .and(let parts): return Self.join(parts, decidedBy: false) { truth(of: $0, for: subject) }
+    case .or(let parts): return Self.join(parts, decidedBy: true) { truth(of: $0, for: subject) }
+    case .comparison(let comparison):
+      return truth(of: comparison, for: subject) ?? (nils == .twoValued ? false : nil)
+    case .block(let index):
+      guard case .opaque(let block as PredicateBlock) = arguments[index] else { return false }
+      return block.test(subject.foundationValue, nil)
+    }
+  }
+
+  /// SQL's AND, which one false part decides, or its OR, which one true part decides.
+  static func join<Part>(_ parts: [Part], decidedBy decisive: Bool, _ truth: (Part) -> Bool?)
+    -> Bool?
+  {
+    var result: Bool? = !decisive
+    for part in parts {
+      let next: Bool? = truth(part)
+      if next == decisive { return decisive }
+      if next == nil { result = nil }
+    }
+    return result
+  }
+}
+
+/// The closure of a block predicate.
+final class PredicateBlock {
+  let test: (Any?, [String: Any]?) -> Bool
+
+  init(_ test: @escaping (Any?, [String: Any]?) -> Bool) {
+    self.test = test
+  }
+}

@@ -1,0 +1,208 @@
+import Foundation
+
+/// The half of the grammar that reads values.
+extension FormatParser {
+  mutating func term() throws -> Term {
+    let start: Int = position
+    return try term(from: arithmetic(), at: start)
+  }
+
+  /// Reads operands joined by the infix operators that bind at least as tightly as `level`.
+  mutating func arithmetic(level: Int = 0) throws -> Node {
+    let (start, outerDepth): (Int, Int) = (position, depth)
+    defer { depth = outerDepth }
+    let levels: [[String: Term.Function]] = Term.Function.infixLevels
+    var node: Node = try signed()
+    while let found: Int = levels[level...].firstIndex(where: { $0[spelling] != nil }),
+      let function: Term.Function = levels[found][spelling]
+    {
+      try descend()
+      let left: Term = try term(from: node, at: start)
+      position += 1
+      node = .term(
+        .function(function, [left, try term(from: arithmetic(level: found + 1), at: start)]))
+    }
+    return node
+  }
+
+  private func term(from node: Node, at start: Int) throws -> Term {
+    guard case .term(let term) = node else {
+      throw failure("Expected a value, not a condition", at: start)
+    }
+    return term
+  }
+
+  private mutating func signed() throws -> Node {
+    let start: Int = position
+    guard accept("-") else { return try suffixed() }
+    if case .literal(let number) = current, number.kind == .number {
+      position += 1
+      return .term(argument(.literal(Term.Function.subtract.apply(to: [.integer(0), number]))))
+    }
+    try descend()
+    defer { depth -= 1 }
+    let zero: Term = argument(.literal(.integer(0)))
+    return .term(.function(.subtract, [zero, try term(from: signed(), at: start)]))
+  }
+
+  private mutating func suffixed() throws -> Node {
+    let node: Node = try primary()
+    guard case .term(var term) = node else { return node }
+    while true {
+      if accept(".") {
+        term = try step(from: term)
+      } else if accept("[") {
+        guard accept("SIZE"), let count: Term = term.following(operator: "count") else {
+          throw failure("The only index that is supported is [SIZE]")
+        }
+        try expect("]")
+        term = count
+      } else {
+        return .term(term)
+      }
+    }
+  }
+
+  /// Follows one key, `%K` or collection operator from a term.
+  private mutating func step(from term: Term) throws -> Term {
+    let path: String
+    switch current {
+    case .word(let key), .escapedWord(let key): path = key
+    case .collectionOperator(let name): path = "@" + name
+    case .keyParameter(let index):
+      guard index < parameters.count, case .text(let text) = Value(parameters[index]) else {
+        throw failure("%K needs a string as argument \(index + 1)")
+      }
+      path = text
+    default: throw failure("Expected a key")
+    }
+    var next: Term? = term.following(path: path)
+    if case .escapedWord = current { next = term.following(key: path) }
+    if next == nil, case .argument(let index) = term, case .keyPath(let keys) = Term(keyPath: path),
+      case .parameter(let parameter, let earlier) = sources[index]
+    {
+      sources[index] = .parameter(parameter, keys: earlier + keys)
+      next = term
+    }
+    guard let next else { throw failure("\"\(path)\" cannot be used as a key path") }
+    if case .keyPath(let keys) = next, keys.count > Self.nestingLimit {
+      throw failure("The key path is longer than the limit of \(Self.nestingLimit) keys")
+    }
+    position += 1
+    return next
+  }
+
+  private mutating func primary() throws -> Node {
+    let token: FormatToken.Kind = current
+    switch token {
+    case .escapedWord, .keyParameter, .collectionOperator:
+      return .term(try step(from: .keyPath([])))
+    case .word(let word):
+      return .term(try named(word))
+    case .literal(let value):
+      position += 1
+      return .term(argument(.literal(value)))
+    case .parameter(let index):
+      guard index < parameters.count else { throw failure("Argument \(index + 1) is missing") }
+      position += 1
+      return .term(argument(.parameter(index, keys: [])))
+    case .variable(let name):
+      position += 1
+      return .term(.variable(name, []))
+    case .symbol("("):
+      position += 1
+      let inner: Node = try disjunction()
+      try expect(")")
+      return inner
+    case .symbol("{"):
+      position += 1
+      let members: [Term] = try terms(until: "}")
+      guard members.allSatisfy(\.isArgument) else { return .term(.list(members)) }
+      let merged: [ArgumentSource] = sources.suffix(members.count)
+      sources.removeLast(members.count)
+      return .term(argument(.list(merged)))
+    case .symbol, .end:
+      throw failure("Expected a key or a value")
+    }
+  }
+
+  /// Reads what starts with a word: a constant, a key or a call.
+  private mutating func named(_ word: String) throws -> Term {
+    let (start, keyword): (Int, String) = (position, spelling)
+    guard !Keywords.all.contains(keyword) || keyword == "SELF" || Keywords.constants[keyword] != nil
+    else { throw failure("Expected a key or a value. For a key of this name, write #\(word)") }
+    position += 1
+    if keyword == "SELF" { return .keyPath([]) }
+    if let constant: Value = Keywords.constants[keyword] { return argument(.literal(constant)) }
+    var name: String = word
+    while accept(":") {
+      name += ":"
+      guard case .word(let part) = current else { break }
+      name += part
+      position += 1
+    }
+    guard name != word || spelling == "(" else { return .keyPath([word]) }
+    try expect("(")
+    if keyword == "SUBQUERY" { return try subquery() }
+    let operands: [Term] = try terms(until: ")")
+    guard let call: Term = keyword == "CAST" ? cast(operands) : Term.call(name, operands) else {
+      throw failure("There is no function \(name) for these arguments", at: start)
+    }
+    return call
+  }
+
+  private mutating func subquery() throws -> Term {
+    try descend()
+    defer { depth -= 1 }
+    let collection: Term = try term()
+    try expect(",")
+    guard case .variable(let name) = current else { throw failure("Expected a $variable") }
+    position += 1
+    try expect(",")
+    let test: Condition = try condition(from: disjunction())
+    try expect(")")
+    return .subquery(of: collection, variable: name, where: test)
+  }
+
+  /// `CAST(value, "Class")`. Dates are numbers already, so only a literal needs converting.
+  private mutating func cast(_ operands: [Term]) -> Term? {
+    guard operands.count == 2, operands[1].isArgument,
+      case .literal(.text(let className)) = sources.removeLast()
+    else { return nil }
+    guard case .argument(let index) = operands[0], case .literal(let value) = sources[index] else {
+      return ["NSDate", "NSNumber"].contains(className) ? operands[0] : nil
+    }
+    guard let converted: Value = value.cast(toClassNamed: className) else { return nil }
+    sources[index] = .literal(converted)
+    return operands[0]
+  }
+
+  private mutating func terms(until closing: String) throws -> [Term] {
+    try descend()
+    defer { depth -= 1 }
+    if accept(closing) { return [] }
+    var terms: [Term] = [try term()]
+    while accept(",") { terms.append(try term()) }
+    try expect(closing)
+    return terms
+  }
+
+  private mutating func argument(_ source: ArgumentSource) -> Term {
+    sources.append(source)
+    return .argument(sources.count - 1)
+  }
+}
+
+extension Value {
+  fileprivate func cast(toClassNamed name: String) -> Value? {
+    switch (name, self) {
+    case ("NSDate", .text(let text)):
+      (try? Date(text, strategy: .iso8601)).map { Value($0) }
+    case ("NSDate", _): Number(self).map { .date($0.double) }
+    case ("NSNumber", _): kind == .number ? self : nil
+    case ("NSUUID", .text(let text)): UUID(uuidString: text).map(Value.uuid)
+    case ("NSData", .text(let text)): Data(base64Encoded: text).map(Value.data)
+    default: nil
+    }
+  }
+}

@@ -1,0 +1,21 @@
+import Foundation
+
+extension TextOptions {
+  /// The text with the ignored differences removed, so that equal texts have equal bytes.
+  package func fold(_ text: String) -> String {
+    guard !isEmpty, !contains(.normalized) else { return text }
+    if text.utf8.allSatisfy({ $0 < 0x80 }) {
+      return contains(.caseInsensitive) ? text.lowercased() : text
+    }
+    var options: String.CompareOptions = []
+    if contains(.caseInsensitive) { options.insert(.caseInsensitive) }
+    if contains(.diacriticInsensitive) { options.insert(.diacriticInsensitive) }
+    return text.precomposedStringWithCanonicalMapping.folding(options: options, locale: nil)
+      .precomposedStringWithCanonicalMapping
+  }
+
+  func fold(_ value: Value) -> Value {
+    guard !isEmpty, case .text(let text) = value else { return value }
+    return .text(fold(text))
+  }
+}

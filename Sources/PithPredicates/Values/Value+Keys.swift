@@ -1,0 +1,40 @@
+import Foundation
+
+extension Value {
+  /// Follows keys from this value. A missing key gives null, and crossing collections gives one
+  /// flat list.
+  package func following(_ keys: [String]) -> Value {
+    keys.reduce(self) { $0.value(forKey: $1) }
+  }
+
+  /// The members of a collection. Null has none, and a single value is its own only member.
+  var members: [Value] {
+    switch self {
+    case .list(let members): members
+    case .null: []
+    default: [self]
+    }
+  }
+
+  private func value(forKey key: String) -> Value {
+    switch self {
+    case .object(let object):
+      return object.predicateValue(forKey: key) ?? .null
+    case .list(let members):
+      let values: [Value] = members.map { $0.value(forKey: key) }
+      return .list(values.contains { $0.kind == .list } ? values.flatMap(\.members) : values)
+    case .text, .data:
+      return key == "length" ? Term.Function.length.apply(to: [self]) : .null
+    case .opaque:
+      return Value(subject: foundationValue.flatMap { Value.property(key, of: $0) })
+    default:
+      return .null
+    }
+  }
+
+  private static func property(_ key: String, of subject: Any) -> Any? {
+    if let dictionary = subject as? any AnyDictionary { return dictionary.member(forKey: key) }
+    return sequence(first: Mirror(reflecting: subject), next: \.superclassMirror).lazy
+      .flatMap(\.children).first { $0.label == key }?.value
+  }
+}
