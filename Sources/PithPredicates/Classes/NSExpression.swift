@@ -61,16 +61,21 @@ open class NSExpression: NSObject, NSCopying, @unchecked Sendable {
 
   /// A function such as `sum:` or `add:to:`. An unknown name traps.
   public convenience init(forFunction name: String, arguments: [Any]) {
-    var builder: TreeBuilder = TreeBuilder()
-    let operands: [Term] = arguments.map { argument in
-      let operand: NSExpression = argument as? NSExpression ?? .init(forConstantValue: argument)
-      return builder.add(operand.term, arguments: operand.arguments)
+    let operands: [NSExpression] = arguments.map {
+      $0 as? NSExpression ?? .init(forConstantValue: $0)
     }
-    guard let call: Term = .call(name, operands) else {
+    guard let call: NSExpression = NSExpression(calling: name, with: operands) else {
       let names: [String] =
         Term.Aggregate.allCases.map(\.selectorName) + Term.Function.allCases.map(\.selectorName)
       fatalError("No function \(name) takes \(operands.count) arguments. Use one of \(names).")
     }
+    self.init(term: call.term, arguments: call.arguments)
+  }
+
+  package convenience init?(calling name: String, with operands: [NSExpression]) {
+    var builder: TreeBuilder = TreeBuilder()
+    let terms: [Term] = operands.map { builder.add($0.term, arguments: $0.arguments) }
+    guard let call: Term = .call(name, terms) else { return nil }
     self.init(term: call, arguments: builder.arguments)
   }
 

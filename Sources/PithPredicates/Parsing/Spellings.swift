@@ -49,7 +49,7 @@ extension Term.Function {
 
 extension Term.Aggregate {
   /// The name after `@` in a key path.
-  var operatorName: String { self == .average ? "avg" : String(describing: self) }
+  package var operatorName: String { self == .average ? "avg" : String(describing: self) }
 
   /// The function's name in `NSExpression`.
   package var selectorName: String { "\(self):" }

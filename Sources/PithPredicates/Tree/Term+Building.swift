@@ -19,7 +19,7 @@ extension Term {
   }
 
   /// The term with a dotted key path after it, or nil if that has no meaning.
-  func following(path: String) -> Term? {
+  package func following(path: String) -> Term? {
     path.split(separator: ".", omittingEmptySubsequences: false).reduce(self) { term, key in
       if term == .keyPath([]), key.uppercased() == "SELF" { return term }
       return key.hasPrefix("@")

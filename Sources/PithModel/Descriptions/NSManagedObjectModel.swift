@@ -1,0 +1,126 @@
+import Foundation
+import PithPredicates
+
+/// The entities of an app, read from an Xcode model or built in code.
+///
+/// A model cannot be changed once a coordinator uses it. From then on threads may share it.
+open class NSManagedObjectModel: NSObject, NSCopying, ModelPart, @unchecked Sendable {
+  /// Every entity, sub-entities included.
+  open var entities: [NSEntityDescription] = [] {
+    willSet { willChange() }
+    didSet { for entity in entities { entity.model = self } }
+  }
+  /// Labels for the developer's use, which stores record.
+  open var versionIdentifiers: Set<AnyHashable> = [] { willSet { willChange() } }
+
+  package var fetchTemplates: [String: FetchTemplate] = [:] { willSet { willChange() } }
+  /// What the engine has worked out from the model.
+  package var runtime: AnyObject?
+  package private(set) var isFrozen: Bool = false
+  var entitiesByConfiguration: [String: [NSEntityDescription]] = [:]
+
+  /// An empty model.
+  public override init() {}
+
+  /// Reads an `.xcdatamodeld`, `.xcdatamodel`, `.momd` or `.mom`. If that fails, the cause goes
+  /// to standard error and the result is nil.
+  public convenience init?(contentsOf url: URL) {
+    do {
+      self.init(adopting: [try Self.load(from: url)])
+    } catch {
+      FileHandle.standardError.write(Data("CoreData: \(error.localizedDescription)\n".utf8))
+      return nil
+    }
+  }
+
+  /// One model with copies of all the models' entities, or nil if two entities share a name.
+  public convenience init?(byMerging models: [NSManagedObjectModel]?) {
+    self.init(adopting: (models ?? []).map { $0.duplicate() })
+    guard entitiesByName.count == entities.count else { return nil }
+  }
+
+  /// Takes over the parts of models that nothing else uses.
+  convenience init(adopting models: [NSManagedObjectModel]) {
+    self.init()
+    for model in models { adopt(model) }
+  }
+
+  private func adopt(_ model: NSManagedObjectModel) {
+    entities += model.entities
+    versionIdentifiers.formUnion(model.versionIdentifiers)
+    fetchTemplates.merge(model.fetchTemplates) { first, _ in first }
+    entitiesByConfiguration.merge(model.entitiesByConfiguration, uniquingKeysWith: +)
+  }
+
+  open var entitiesByName: [String: NSEntityDescription] {
+    Dictionary(entities.map { ($0.name ?? "", $0) }) { first, _ in first }
+  }
+
+  /// The names of the subsets of entities.
+  open var configurations: [String] { entitiesByConfiguration.keys.sorted() }
+
+  /// The entities of a configuration. Nil and `Default` name them all.
+  open func entities(forConfigurationName configuration: String?) -> [NSEntityDescription]? {
+    guard let configuration else { return entities }
+    return entitiesByConfiguration[configuration]
+      ?? (["Default", "PF_DEFAULT_CONFIGURATION_NAME"].contains(configuration) ? entities : nil)
+  }
+
+  open func setEntities(_ entities: [NSEntityDescription], forConfigurationName name: String) {
+    willChange("configurations")
+    entitiesByConfiguration[name] = entities
+  }
+
+  /// A deep copy, which can be changed.
+  open func copy(with zone: NSZone? = nil) -> Any { duplicate() }
+
+  /// Makes every later change to the model or its parts trap.
+  package func freeze() {
+    guard !isFrozen else { return }
+    isFrozen = true
+    for entity in entities { entity.freeze() }
+  }
+
+  private func duplicate() -> NSManagedObjectModel {
+    let copy: NSManagedObjectModel = NSManagedObjectModel()
+    copy.entities = entities.map { $0.duplicate() }
+    copy.versionIdentifiers = versionIdentifiers
+    copy.fetchTemplates = fetchTemplates
+    let copies: [String: NSEntityDescription] = copy.entitiesByName
+    func twin(_ entity: NSEntityDescription?) -> NSEntityDescription? {
+      entity?.name.flatMap { copies[$0] }
+    }
+    copy.entitiesByConfiguration = entitiesByConfiguration.mapValues { $0.compactMap(twin) }
+    for (original, entity) in zip(entities, copy.entities) {
+      entity.subentities = original.subentities.compactMap(twin)
+    }
+    for relationship in copy.entities.flatMap(\.ownRelationships) {
+      relationship.destinationEntity = twin(relationship.destinationEntity)
+      relationship.inverseRelationship = relationship.inverseRelationship.flatMap {
+        twin($0.owner)?.relationshipsByName[$0.name]
+      }
+    }
+    return copy
+  }
+}
+
+/// A stored fetch: a model's template, or what fills a fetched property.
+package struct FetchTemplate {
+  package var entityName: String
+  package var predicate: NSPredicate?
+  package var sortDescriptors: [NSSortDescriptor]
+  /// The raw value of an `NSFetchRequestResultType`.
+  package var resultType: UInt
+  package var fetchLimit: Int
+
+  package init(
+    entityName: String, predicate: NSPredicate? = nil, sortDescriptors: [NSSortDescriptor] = [],
+    resultType: UInt = 0, fetchLimit: Int = 0
+  ) {
+    self.entityName = entityName
+    self.predicate = predicate
+    self.sortDescriptors = sortDescriptors
+    self.resultType = resultType
+    self.fetchLimit = fetchLimit
+  }
+}

@@ -1,0 +1,62 @@
+import Foundation
+
+/// The models that the build plugin compiled into one Swift module. Only generated code uses it.
+@_spi(Generated)
+public final class EmbeddedModule: Sendable {
+  /// One model's name, its current version, and the XML of every version.
+  public typealias Model = (name: String, current: String, versions: [String: StaticString])
+
+  let name: String
+  /// The Swift names of classes, by the names that `@objc` gives them.
+  private let classNames: [String: String]
+  private let models: @Sendable () -> [Model]
+
+  /// Makes a module's models and classes known. It runs before `main`, so it reads no model.
+  public static func register(
+    name: String, classNames: [String: String], models: @escaping @Sendable () -> [Model]
+  ) {
+    ModelRegistry.add(EmbeddedModule(name: name, classNames: classNames, models: models))
+  }
+
+  private init(
+    name: String, classNames: [String: String], models: @escaping @Sendable () -> [Model]
+  ) {
+    self.name = name
+    self.classNames = classNames
+    self.models = models
+  }
+
+  var bundles: [ModelBundle] {
+    models().map { model in
+      ModelBundle(
+        name: model.name, currentVersion: model.current,
+        contents: model.versions.mapValues {
+          Data(bytes: $0.utf8Start, count: $0.utf8CodeUnitCount)
+        },
+        module: self)
+    }
+  }
+
+  /// The module's class that a model calls by this name, whatever module the name starts with.
+  func findClass(named className: String) -> AnyClass? {
+    let bare: String = className.unqualified
+    return [classNames[bare], bare].lazy.compactMap(\.self)
+      .compactMap { runtimeClass(named: "\(self.name).\($0)") }.first
+  }
+}
+
+/// The class called `Module.Name` or `Module.Outer.Name`, if the process has one.
+func runtimeClass(named qualified: String) -> AnyClass? {
+  let parts: [String] = qualified.split(separator: ".").map { "\($0.utf8.count)\($0)" }
+  guard (2...5).contains(parts.count), let last: String = parts.last else { return nil }
+  // A mangled name says whether each enclosing type is a class, an enum or a struct.
+  let prefixes: [String] = parts.dropFirst().dropLast().reduce([parts[0]]) { prefixes, part in
+    prefixes.flatMap { prefix in ["C", "O", "V"].map { prefix + part + $0 } }
+  }
+  return prefixes.lazy.compactMap { _typeByName($0 + last + "C") as? AnyClass }.first
+}
+
+extension String {
+  /// A class name without its module: `Book`, for `Book`, `.Book` and `Module.Book`.
+  package var unqualified: String { split(separator: ".").last.map(String.init) ?? "" }
+}

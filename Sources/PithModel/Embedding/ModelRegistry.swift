@@ -1,0 +1,94 @@
+import Foundation
+import Synchronization
+
+/// The models and managed object classes of this process. Any thread may use it.
+///
+/// Two modules may hold a model of one name. Where a `#fileID` is given, its module goes first.
+package enum ModelRegistry {
+  private static let modules: Mutex<[EmbeddedModule]> = Mutex([])
+  private static let sharedModels: Mutex<[[String]: NSManagedObjectModel]> = Mutex([:])
+  private static let metClasses: Mutex<[String: AnyClass]> = Mutex([:])
+  /// Where embedded models appear to be, as `Module/Name.momd/Version.mom`. Nothing is on disk.
+  private static let root: URL = URL(filePath: "/.pith-embedded", directoryHint: .isDirectory)
+
+  static func add(_ module: EmbeddedModule) {
+    modules.withLock { $0.append(module) }
+  }
+
+  /// The current version of an embedded model. Every call gives the same instance.
+  package static func model(named name: String, from fileID: String = "") -> NSManagedObjectModel? {
+    bundles(from: fileID).first { $0.name == name }.flatMap(sharedModel)
+  }
+
+  /// The current version of every embedded model.
+  package static var models: [NSManagedObjectModel] {
+    bundles(from: "").compactMap(sharedModel)
+  }
+
+  /// Every version of every embedded model, read afresh.
+  package static var allVersions: some Sequence<NSManagedObjectModel> {
+    bundles(from: "").lazy.flatMap { bundle in
+      bundle.versionNames.lazy.compactMap { try? bundle.model(version: $0) }
+    }
+  }
+
+  /// The class that a model calls `Book`, `.Book` or `Module.Book`.
+  package static func managedObjectClass(named name: String) -> AnyClass? {
+    runtimeClass(named: name)
+      ?? metClasses.withLock { $0[name.unqualified] }
+      ?? modules.withLock(\.self).lazy.compactMap { $0.findClass(named: name) }.first
+  }
+
+  /// Makes a class known by its bare name.
+  package static func register(_ type: AnyClass) {
+    metClasses.withLock { $0[String(describing: type)] = type }
+  }
+
+  /// The embedded bundles, with those of the file's module first.
+  static func bundles(from fileID: String) -> [ModelBundle] {
+    let all: [ModelBundle] = modules.withLock(\.self).flatMap(\.bundles)
+    return all.filter { $0.belongs(to: fileID) } + all.filter { !$0.belongs(to: fileID) }
+  }
+
+  /// The URL that stands for an embedded bundle.
+  static func url(of bundle: ModelBundle) -> URL {
+    root.appending(components: bundle.module?.name ?? "", bundle.name + ".momd")
+  }
+
+  /// The embedded bundle that a URL stands for. The URL of a version makes that the current one.
+  static func bundle(at location: URL) -> ModelBundle? {
+    guard location.path.hasPrefix(root.path) else { return nil }
+    let isVersion: Bool = location.pathExtension == "mom"
+    let folder: String = (isVersion ? location.deletingLastPathComponent() : location).path
+    return bundles(from: "").first { url(of: $0).path == folder }.map {
+      ModelBundle(
+        name: $0.name, currentVersion: isVersion ? location.stem : $0.currentVersion,
+        contents: $0.contents, module: $0.module)
+    }
+  }
+
+  private static func sharedModel(of bundle: ModelBundle) -> NSManagedObjectModel? {
+    sharedModels.withLock { models in
+      let key: [String] = [bundle.module?.name ?? "", bundle.name]
+      // The generator has read this version once already, so reading it cannot fail.
+      if models[key] == nil { models[key] = try? bundle.model() }
+      return models[key]
+    }
+  }
+}
+
+extension ModelBundle {
+  func belongs(to fileID: String) -> Bool {
+    module.map { fileID.hasPrefix($0.name + "/") } ?? false
+  }
+}
+
+extension NSEntityDescription {
+  /// The class that the entity names, looked for first in the module that embeds its model.
+  package var managedObjectClass: AnyClass? {
+    let name: String = managedObjectClassName
+    guard name != "NSManagedObject" else { return nil }
+    return runtimeClass(named: name) ?? module?.findClass(named: name)
+      ?? ModelRegistry.managedObjectClass(named: name)
+  }
+}

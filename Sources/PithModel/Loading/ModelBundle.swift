@@ -1,0 +1,116 @@
+import Foundation
+import PithPredicates
+
+/// The versions of a model, as the files that hold them.
+package struct ModelBundle: Sendable {
+  package let name: String
+  package let currentVersion: String
+  /// Each version's XML or archive, by the version's name.
+  package let contents: [String: Data]
+  /// The module that the bundle is embedded in.
+  var module: EmbeddedModule?
+
+  /// The versions' names, in natural order.
+  package var versionNames: [String] { Self.sorted(contents.keys) }
+
+  /// Reads a version afresh. Nil names the current one.
+  package func model(version: String? = nil) throws -> NSManagedObjectModel {
+    let version: String = version ?? currentVersion
+    guard let data: Data = contents[version] else {
+      throw ModelError("The model \(name) has no version '\(version)'.")
+    }
+    let model: NSManagedObjectModel = try ModelError.naming("The model \(version)") {
+      data.starts(with: PropertyList.signature)
+        ? try ModelUnarchiver.model(from: data) : try XcodeModelReader.model(from: data)
+    }
+    for entity in model.entities { entity.module = module }
+    return model
+  }
+
+  private static func sorted(_ names: some Sequence<String>) -> [String] {
+    names.sorted { Collation.localizedStandard.compare($0, $1) == .orderedAscending }
+  }
+}
+
+extension ModelBundle {
+  /// Reads an `.xcdatamodeld`, an `.xcdatamodel` or its `contents`, a `.momd` or a `.mom`.
+  package init(contentsOf url: URL) throws {
+    if let embedded: ModelBundle = ModelRegistry.bundle(at: url) {
+      self = embedded
+      return
+    }
+    guard FileManager.default.fileExists(atPath: url.path) else {
+      throw ModelError("There is no model at \(url.path).")
+    }
+    let isFolder: Bool = ["xcdatamodeld", "momd"].contains(url.pathExtension)
+    let files: [URL] =
+      isFolder
+      ? try FileManager.default.contentsOfDirectory(atPath: url.path)
+        .filter { !$0.hasPrefix(".") }.map { url.appendingPathComponent($0) }
+        .filter { ["xcdatamodel", "mom"].contains($0.pathExtension) }
+      : [url]
+    name = url.stem
+    contents = Dictionary(try files.map { ($0.stem, try Self.read($0)) }) { first, _ in first }
+    let recorded: String? = isFolder ? Self.recordedVersion(in: url) : nil
+    guard let last: String = Self.sorted(contents.keys).last else {
+      throw ModelError("\(url.path) holds no model version.")
+    }
+    if let recorded, contents[recorded] == nil, contents.count > 1 {
+      throw ModelError("\(url.path) names '\(recorded)' as its current version, but lacks it.")
+    }
+    currentVersion = contents.count > 1 ? recorded ?? last : last
+  }
+
+  private static func read(_ version: URL) throws -> Data {
+    var file: URL = version
+    if (try? version.resourceValues(forKeys: [.isDirectoryKey]).isDirectory) == true
+      || version.pathExtension == "xcdatamodel"
+    {
+      file.appendPathComponent("contents")
+      guard FileManager.default.fileExists(atPath: file.path) else {
+        throw ModelError(
+          "\(version.path) has no 'contents' file. If it is a model from Xcode 3, save it again "
+            + "with a later Xcode.")
+      }
+    }
+    return try ModelError.naming(file.path) {
+      let data: Data =
+        try FileHandle(forReadingFrom: file).read(upToCount: Data.modelSizeLimit + 1) ?? Data()
+      guard data.count <= Data.modelSizeLimit else {
+        throw ModelError("A model may be at most \(Data.modelSizeLimit >> 20) MB.")
+      }
+      return data
+    }
+  }
+
+  private static func recordedVersion(in folder: URL) -> String? {
+    func entry(_ key: String, in file: String) -> String? {
+      let data: Data? = try? Data(contentsOf: folder.appendingPathComponent(file))
+      let list: Any? = data.flatMap {
+        try? PropertyListSerialization.propertyList(from: $0, format: nil)
+      }
+      return (list as? [String: Any])?[key] as? String
+    }
+    return entry("_XCCurrentVersionName", in: ".xccurrentversion").map { URL(filePath: $0).stem }
+      ?? entry("NSManagedObjectModel_CurrentVersionName", in: "VersionInfo.plist")
+  }
+}
+
+extension NSManagedObjectModel {
+  /// The current version of the model at a URL.
+  package static func load(from url: URL) throws -> NSManagedObjectModel {
+    try ModelBundle(contentsOf: url).model()
+  }
+
+  /// Every version of the model at a URL, in the natural order of their names.
+  package static func versions(at url: URL) throws -> [(name: String, model: NSManagedObjectModel)]
+  {
+    let bundle: ModelBundle = try ModelBundle(contentsOf: url)
+    return try bundle.versionNames.map { ($0, try bundle.model(version: $0)) }
+  }
+}
+
+extension URL {
+  /// The last component without its extension.
+  var stem: String { deletingPathExtension().lastPathComponent }
+}

@@ -1,0 +1,112 @@
+import Foundation
+import PithPredicates
+
+/// Reads the `contents` file of an `.xcdatamodel`.
+struct XcodeModelReader {
+  private var linker: ModelLinker = ModelLinker()
+
+  static func model(from data: Data) throws -> NSManagedObjectModel {
+    let root: XMLTree = try XMLTree(parsing: data)
+    guard root.name == "model" else { throw ModelError("This is XML, but not a Core Data model.") }
+    var reader: XcodeModelReader = XcodeModelReader()
+    let model: NSManagedObjectModel = NSManagedObjectModel()
+    model.versionIdentifiers = [root.attributes["userDefinedModelVersionIdentifier"] ?? ""]
+    model.entities = try root.all("entity").map { try reader.entity(from: $0) }
+    for request in root.all("fetchRequest") {
+      let name: String = request["name"] ?? ""
+      model.fetchTemplates[name] = try ModelError.naming(name) { try template(from: request) }
+    }
+    for configuration in root.all("configuration") {
+      reader.linker.link(
+        configuration: configuration["name"] ?? "",
+        to: configuration.all("memberEntity").compactMap { $0["name"] })
+    }
+    try reader.linker.finish(model)
+    return model
+  }
+
+  private mutating func entity(from xml: XMLTree) throws -> NSEntityDescription {
+    let entity: NSEntityDescription = NSEntityDescription()
+    entity.name = xml["name"]
+    entity.managedObjectClassName = xml["representedClassName"]
+    entity.isAbstract = xml.flag("isAbstract")
+    entity.renamingIdentifier = xml.renamingIdentifier
+    entity.versionHashModifier = xml["versionHashModifier"]
+    entity.userInfo = xml.userInfo
+    entity.codeGeneration = xml["codeGenerationType"].flatMap { .init(rawValue: $0) } ?? .none
+    entity.properties = try xml.children.compactMap { child in
+      try ModelError.naming("\(xml["name"] ?? "").\(child["name"] ?? "")") {
+        try property(from: child)
+      }
+    }
+    entity.uniquenessConstraints = xml.all("uniquenessConstraints", "uniquenessConstraint")
+      .map { $0.all("constraint").compactMap { $0["value"] } }.filter { !$0.isEmpty }
+    entity.indexes = xml.all("fetchIndex").compactMap(Self.index)
+    entity.addIndexes(
+      onProperties: xml.all("attribute").filter { $0.flag("indexed") }.map { [$0["name"] ?? ""] }
+        + xml.all("compoundIndexes", "compoundIndex").map {
+          $0.all("index").compactMap { $0["value"] }
+        })
+    linker.link(entity, toParent: xml["parentEntity"])
+    return entity
+  }
+
+  private mutating func property(from xml: XMLTree) throws -> NSPropertyDescription? {
+    let property: NSPropertyDescription
+    switch xml.name {
+    case "attribute": property = try NSAttributeDescription.read(from: xml)
+    case "relationship": property = try relationship(from: xml)
+    case "fetchedProperty":
+      let fetched: NSFetchedPropertyDescription = NSFetchedPropertyDescription()
+      fetched.template = try xml.all("fetchRequest").first.map(Self.template)
+      property = fetched
+    default: return nil
+    }
+    property.name = xml["name"] ?? ""
+    property.isOptional = xml.flag("optional")
+    property.isTransient = xml.flag("transient")
+    property.renamingIdentifier = xml.renamingIdentifier
+    property.versionHashModifier = xml["versionHashModifier"]
+    property.userInfo = xml.userInfo
+    return property
+  }
+
+  private mutating func relationship(from xml: XMLTree) throws -> NSRelationshipDescription {
+    let ruleName: String = xml["deletionRule"] ?? "Nullify"
+    guard let rule = NSDeleteRule.allCases.first(where: { $0.modelName == ruleName }) else {
+      throw ModelError("'\(ruleName)' is not a delete rule.")
+    }
+    let relationship: NSRelationshipDescription = NSRelationshipDescription()
+    relationship.deleteRule = rule
+    relationship.maxCount = xml.flag("toMany") ? try xml.integer("maxCount") ?? 0 : 1
+    relationship.minCount = try xml.integer("minCount") ?? 0
+    relationship.isOrdered = xml.flag("ordered")
+    linker.link(relationship, to: xml["destinationEntity"], inverse: xml["inverseName"])
+    return relationship
+  }
+
+  /// Nil for an index on an expression, which only affects speed.
+  private static func index(from xml: XMLTree) -> NSFetchIndexDescription? {
+    let elements: [NSFetchIndexElementDescription] = xml.all("fetchIndexElement").map {
+      .init(propertyName: $0["property"], ascending: $0["order"] != "descending")
+    }
+    guard !elements.isEmpty, elements.allSatisfy({ $0.propertyName != nil }) else { return nil }
+    return NSFetchIndexDescription(name: xml["name"] ?? "index", elements: elements)
+  }
+
+  private static func template(from xml: XMLTree) throws -> FetchTemplate {
+    FetchTemplate(
+      entityName: xml["entity"] ?? "",
+      predicate: try xml["predicateString"].map { try NSPredicate(parsing: $0) },
+      resultType: UInt(clamping: try xml.integer("resultType") ?? 0),
+      fetchLimit: try xml.integer("fetchLimit") ?? 0)
+  }
+}
+
+extension XMLTree {
+  fileprivate var renamingIdentifier: String? { self["elementID"] ?? self["renamingIdentifier"] }
+
+  fileprivate var userInfo: [String: String] {
+    Dictionary(all("userInfo", "entry").map { ($0["key"] ?? "", $0["value"] ?? "") }) { $1 }
+  }
+}
