@@ -1,8 +1,31 @@
+import Foundation
 import PackagePlugin
 
+/// Embeds a target's Core Data models, generates their classes, and translates the folders that
+/// its `pith.json` names.
 @main
 struct PithPlugin: BuildToolPlugin {
   func createBuildCommands(context: PluginContext, target: any Target) throws -> [Command] {
-    []
+    guard let module = target as? SwiftSourceModuleTarget else { return [] }
+    let inputs: TargetInputs = try TargetInputs(of: module)
+    guard !inputs.models.isEmpty || !inputs.appleSources.isEmpty else { return [] }
+
+    let folder: URL = context.pluginWorkDirectoryURL
+    let generated: URL = folder.appending(component: "PithGenerated.swift")
+    let translations: [URL] = inputs.appleSources.map { source in
+      let place: [String] = Array(
+        source.pathComponents.dropFirst(module.directoryURL.pathComponents.count))
+      return folder.appending(component: (["Pith"] + place).joined(separator: "-"))
+    }
+    let pairs: [String] = zip(inputs.appleSources, translations).flatMap { [$0.path, $1.path] }
+    return [
+      .buildCommand(
+        displayName: "Generating Core Data source for \(module.name)",
+        executable: try context.tool(named: "PithGenerator").url,
+        arguments: [module.moduleName, generated.path] + inputs.models.map(\.path)
+          + ["--translate"] + pairs,
+        inputFiles: inputs.modelFiles + inputs.appleSources,
+        outputFiles: [generated] + translations)
+    ]
   }
 }

@@ -1,0 +1,76 @@
+import Foundation
+import PackagePlugin
+
+/// The models and the Apple-flavoured source of one target.
+struct TargetInputs {
+  /// The contents of `pith.json`.
+  private struct Settings: Decodable {
+    /// Folders or files, relative to the target.
+    let translate: [String]
+  }
+
+  private struct Failure: Error, CustomStringConvertible {
+    let description: String
+  }
+
+  /// Each `.xcdatamodeld`, and each `.xcdatamodel` outside one.
+  let models: [URL]
+  let appleSources: [URL]
+
+  init(of target: SwiftSourceModuleTarget) throws {
+    let root: URL = target.directoryURL
+    let settingsFile: URL = root.appending(component: "pith.json")
+    var translated: [URL] = []
+    for name in try Self.settings(in: settingsFile)?.translate ?? [] {
+      let place: URL = root.appending(path: name).standardized
+      guard FileManager.default.fileExists(atPath: place.path) else {
+        throw Failure(description: "\(settingsFile.path) names '\(name)', which does not exist.")
+      }
+      translated += Self.everything(in: place)
+    }
+    let compiled: [URL] = target.sourceFiles.map(\.url)
+    appleSources = Self.distinct(translated.filter { $0.pathExtension == "swift" })
+    if let twice: String = Set(compiled.map(\.path)).intersection(appleSources.map(\.path)).min() {
+      throw Failure(
+        description: "\(twice) is translated, so it must not be compiled as it is too. In "
+          + "Package.swift, add its folder to the target's `exclude` on Linux.")
+    }
+    models = Self.distinct((compiled + translated).compactMap(Self.model(holding:)))
+  }
+
+  /// The files that the models are read from.
+  var modelFiles: [URL] {
+    models.flatMap(Self.everything).filter {
+      ["contents", ".xccurrentversion"].contains($0.lastPathComponent)
+    }
+  }
+
+  private static func settings(in file: URL) throws -> Settings? {
+    guard FileManager.default.fileExists(atPath: file.path) else { return nil }
+    do {
+      let decoder: JSONDecoder = JSONDecoder()
+      decoder.allowsJSON5 = true
+      return try decoder.decode(Settings.self, from: Data(contentsOf: file))
+    } catch {
+      throw Failure(description: #"\#(file.path) must look like {"translate": ["Entities"]}."#)
+    }
+  }
+
+  /// The outermost model folder on a path.
+  private static func model(holding file: URL) -> URL? {
+    let parts: [String] = file.pathComponents
+    return parts.firstIndex { $0.hasSuffix(".xcdatamodeld") || $0.hasSuffix(".xcdatamodel") }
+      .map { URL(filePath: "/" + parts[1...$0].joined(separator: "/")) }
+  }
+
+  private static func everything(in place: URL) -> [URL] {
+    let below: [String] = (try? FileManager.default.subpathsOfDirectory(atPath: place.path)) ?? []
+    return [place] + below.map { place.appending(path: $0) }
+  }
+
+  /// Sorted, and without the `._` files that a Mac leaves in archives.
+  private static func distinct(_ files: [URL]) -> [URL] {
+    Set(files.filter { !$0.lastPathComponent.hasPrefix(".") }.map(\.path)).sorted()
+      .map { URL(filePath: $0) }
+  }
+}

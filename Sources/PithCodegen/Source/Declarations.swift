@@ -1,0 +1,116 @@
+/// A type declaration or an extension.
+struct TypeScope {
+  let keyword: String
+  /// The name, after those of the types around it.
+  let name: String
+  /// The first entry of the inheritance clause, without its module.
+  let firstInherited: String?
+  let keywordIndex: Int
+  let openingBrace: Int
+}
+
+/// One parameter of a function.
+struct Parameter {
+  /// `_` if it has none.
+  let label: String
+  let name: String
+  let type: String
+}
+
+/// Finding the shape of declarations among the tokens.
+extension SourceFile {
+  static let accessModifiers: Set<String> = [
+    "open", "public", "package", "internal", "fileprivate", "private",
+  ]
+  private static let modifiers: Set<String> = accessModifiers.union([
+    "final", "dynamic", "weak", "unowned", "override", "required", "convenience", "nonisolated",
+    "static", "class", "optional", "lazy",
+  ])
+  private static let typeKeywords: Set<String> = [
+    "class", "struct", "enum", "actor", "protocol", "extension",
+  ]
+
+  /// Every type and extension, by its opening brace.
+  func typeScopes() -> [Int: TypeScope] {
+    var scopes: [Int: TypeScope] = [:]
+    for index in indices where Self.typeKeywords.contains(self[index].text) {
+      let next: Token = self[index + 1]
+      guard next.kind == .word, !["func", "var", "let", "subscript"].contains(next.text),
+        !Self.modifiers.contains(next.text), ![".", "import"].contains(self[index - 1].text),
+        let brace: Int = siblings(from: index).prefix(200).first(where: { self[$0].text == "{" })
+      else { continue }
+      let path: [Int] = dottedName(at: index + 1)
+      let colon: Int = (path.last ?? index) + 1
+      let outer: [String] = scopes[enclosure(of: index)].map { [$0.name] } ?? []
+      scopes[brace] = TypeScope(
+        keyword: self[index].text,
+        name: (outer + path.map { self[$0].name }).joined(separator: "."),
+        firstInherited: self[colon].text == ":"
+          ? dottedName(at: colon + 1).last.map { self[$0].name } : nil,
+        keywordIndex: index, openingBrace: brace)
+    }
+    return scopes
+  }
+
+  /// The words of a name such as `A.b.c`.
+  func dottedName(at start: Int) -> [Int] {
+    Array(
+      sequence(first: start) { self[$0 + 1].text == "." ? $0 + 2 : nil }
+        .prefix { self[$0].kind == .word })
+  }
+
+  /// The last token of the attribute or modifier at an index: its name, or its closing bracket.
+  func endOfModifier(at index: Int) -> Int {
+    self[index + 1].text == "(" && isAttached(index + 1) ? closing(index + 1) : index
+  }
+
+  /// The keyword of the declaration that an attribute or modifier belongs to.
+  func keyword(after modifier: Int) -> Int {
+    var index: Int = modifier
+    while isModifier(index) { index = endOfModifier(at: index) + 1 }
+    return index
+  }
+
+  /// The attributes and modifiers before a declaration's keyword, nearest first.
+  func modifiers(before keyword: Int) -> [Int] {
+    let previous: (Int) -> Int = {
+      self[$0 - 1].text == ")" ? self.enclosure(of: $0 - 2) - 1 : $0 - 1
+    }
+    return Array(sequence(first: previous(keyword), next: previous).prefix(while: isModifier))
+  }
+
+  /// The last token of the type that starts at an index.
+  func endOfType(at start: Int) -> Int {
+    var (last, angles): (Int, Int) = (start - 1, 0)
+    for index in siblings(from: start) {
+      let text: String = self[index].text
+      let endsHere: Bool =
+        [",", ";", "{", "="].contains(text) || self[index].line != self[last].line
+      if angles <= 0, endsHere, index > start { break }
+      angles += text == "<" ? 1 : text == ">" && self[last].text != "-" ? -1 : 0
+      last = closing(index)
+    }
+    return last
+  }
+
+  /// The parameters between the bracket at an index and its partner.
+  func parameters(at bracket: Int) -> [Parameter] {
+    let colons: [Int] = siblings(from: bracket + 1).filter { self[$0].text == ":" }
+    return colons.map { colon in
+      let label: Int = self[colon - 2].kind == .word ? colon - 2 : colon - 1
+      return Parameter(
+        label: self[label].text, name: self[colon - 1].text,
+        type: text(colon + 1..<endOfType(at: colon + 1) + 1))
+    }
+  }
+
+  /// The name in an `@objc(Name)` before a declaration's keyword.
+  func objectiveCName(before keyword: Int) -> String? {
+    modifiers(before: keyword).first { self[$0].text == "@objc" && endOfModifier(at: $0) > $0 }
+      .map { self[$0 + 2].name }
+  }
+
+  private func isModifier(_ index: Int) -> Bool {
+    self[index].text.hasPrefix("@") || Self.modifiers.contains(self[index].text)
+  }
+}

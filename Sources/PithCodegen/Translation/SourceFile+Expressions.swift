@@ -1,0 +1,68 @@
+import PithPredicates
+
+/// Rewrites the expressions that need Objective-C.
+extension SourceFile {
+  /// `#keyPath(Book.author.name)` becomes `"author.name"`.
+  func translateKeyPath(at index: Int) {
+    var keys: ArraySlice<String> = ArraySlice(dottedName(at: index + 2).map { self[$0].name })
+    guard self[index + 1].text == "(", let first: String = keys.first else { return }
+    if keys.count > 1,
+      first == "self" || first.drop(while: { $0 == "_" }).first?.isUppercase == true
+    {
+      keys.removeFirst()
+      // A module or an outer type can come first. A name like `URL` is a property.
+      while keys.count > 1, keys.first?.looksLikeType == true { keys.removeFirst() }
+    }
+    replace(index...closing(index + 1), with: "\"\(keys.joined(separator: "."))\"")
+  }
+
+  /// `#selector(NSString.compare(_:))` becomes `Selector("compare:")`.
+  func translateSelector(at index: Int) {
+    guard let name: String = comparisonName(ofSelectorAt: index) else { return }
+    replace(index...closing(index + 1), with: "Selector(\"\(name)\")")
+  }
+
+  /// The comparison that a `#selector` names, or nil if it names any other method.
+  func comparisonName(ofSelectorAt index: Int) -> String? {
+    let name: String = dottedName(at: index + 2).last.map { self[$0].name + ":" } ?? ""
+    return Collation(selector: Selector(name)) == nil ? nil : name
+  }
+
+  /// Drops `as CVarArg`, and converts a fetch request where Apple's erased generics let it be cast.
+  func translateCast(at index: Int) {
+    let mark: String = ["!", "?"].contains(self[index + 1].text) ? self[index + 1].text : ""
+    let type: Int = index + 1 + mark.count
+    let protocolName: Int = self[type].text == "any" ? type + 1 : type
+    if self[protocolName].text == "CVarArg" {
+      let isOptional: Bool = self[protocolName + 1].text == "?" && isAttached(protocolName + 1)
+      replace(index...protocolName + (isOptional ? 1 : 0))
+    } else if !mark.isEmpty, has("NSFetchRequest", "<", at: type),
+      !has("copy", "(", ")", at: index - 3)
+    {
+      var depth: Int = 0
+      let end: Int? = siblings(from: type + 1).prefix(100).first {
+        depth += self[$0].text == "<" ? 1 : self[$0].text == ">" ? -1 : 0
+        return depth == 0
+      }
+      guard let end else { return }
+      insert(".cast(to: (\(text(type + 2..<end))).self)", after: index - 1)
+      replace(index...end, with: mark == "?" ? "as Optional" : "")
+    }
+  }
+
+  /// Linux has no autorelease pools, so the body is simply called.
+  func translateAutoreleasePool(at index: Int) {
+    guard ![".", "func"].contains(self[index - 1].text) else { return }
+    let takesLabel: Bool = has("(", "invoking", ":", at: index + 1)
+    guard takesLabel || self[index + 1].text == "{" else { return }
+    replace(
+      index...index + (takesLabel ? 3 : 0),
+      with: takesLabel ? "withExtendedLifetime(0, " : "withExtendedLifetime(0)")
+  }
+}
+
+extension String {
+  fileprivate var looksLikeType: Bool {
+    first?.isUppercase == true && contains(where: \.isLowercase)
+  }
+}

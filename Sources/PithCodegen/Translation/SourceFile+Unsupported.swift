@@ -1,0 +1,60 @@
+/// Finds the constructs that no translation can make work.
+extension SourceFile {
+  private static let observing: String =
+    "Key-value observing does not exist on Linux. Observe .NSManagedObjectContextObjectsDidChange, "
+    + "or use NSFetchedResultsController or LiveQuery."
+  private static let frameworks: Set<String> = [
+    "SwiftUI", "UIKit", "AppKit", "Cocoa", "Combine", "CloudKit", "ObjectiveC",
+  ]
+
+  /// One error for each such construct, leaving out those that an `#if` may keep from Linux.
+  func unsupportedConstructs() -> [Diagnostic] {
+    indices.compactMap { index in
+      advice(at: index).flatMap { isOnlyForApple(index) ? nil : diagnostic($0, at: index) }
+    }
+  }
+
+  /// Whether a token is inside an `#if` that tests the platform.
+  func isOnlyForApple(_ target: Int) -> Bool {
+    var open: [Bool] = []
+    var directiveLine: Int = 0
+    for index in 0..<target {
+      switch self[index].text {
+      case "#if":
+        open.append(false)
+        directiveLine = self[index].line
+      case "#elseif": directiveLine = self[index].line
+      case "#endif": _ = open.popLast()
+      case "os", "canImport", "_runtime", "targetEnvironment", "SWIFT_PACKAGE", "false":
+        if self[index].line == directiveLine, !open.isEmpty { open[open.count - 1] = true }
+      default: break
+      }
+    }
+    return open.contains(true)
+  }
+
+  private func advice(at index: Int) -> String? {
+    switch self[index].text {
+    case "observe" where has("(", "\\", at: index + 1),
+      "publisher" where has("(", "for", ":", "\\", at: index + 1),
+      "observeValue" where has("func", "observeValue", "(", "forKeyPath", at: index - 1),
+      "forKeyPath" where self[enclosure(of: index) - 1].text == "addObserver":
+      Self.observing
+    case "#selector" where comparisonName(ofSelectorAt: index) == nil:
+      "On Linux, #selector can only name one of NSString's comparisons, for a sort descriptor. "
+        + "Use a closure, as in addObserver(forName:object:queue:using:)."
+    case "optional"
+    where ["func", "var"].contains(self[index + 1].text) && self[index - 1].text == "@objc":
+      "Optional requirements do not exist on Linux. Give it a default in a protocol extension."
+    case "objc_getAssociatedObject", "objc_setAssociatedObject":
+      "Associated objects do not exist on Linux. Use a stored property or a transient attribute."
+    case "AutoreleasingUnsafeMutablePointer":
+      "Validation by key does not exist on Linux. Override validateForInsert() and "
+        + "validateForUpdate() instead."
+    case "import" where Self.frameworks.contains(self[index + 1].text):
+      "\(self[index + 1].text) does not exist on Linux. Put the import and the code that needs it "
+        + "inside #if canImport(\(self[index + 1].text))."
+    default: nil
+    }
+  }
+}

@@ -1,0 +1,84 @@
+/// Rewrites a module's Apple-flavoured source so that it compiles on Linux.
+///
+/// The files are translated together, because an extension can add to a class in another file.
+package struct Translator {
+  /// A type or extension, and the file that holds it.
+  typealias Declaration = (file: SourceFile, scope: TypeScope)
+
+  /// The name of every modelled property, which settles how a key is capitalised.
+  let propertyNames: Set<String>
+  private var files: [(file: SourceFile, scopes: [Int: TypeScope])] = []
+  private(set) var classes: [String: Declaration] = [:]
+  /// The Swift names of classes, by the names that `@objc` gives them.
+  package private(set) var classNames: [String: String] = [:]
+
+  package init(propertyNames: Set<String>) {
+    self.propertyNames = propertyNames
+  }
+
+  package mutating func add(_ text: String, path: String) {
+    let file: SourceFile = SourceFile(path: path, text: text)
+    let scopes: [Int: TypeScope] = file.typeScopes()
+    files.append((file, scopes))
+    for scope in scopes.values where scope.keyword == "class" {
+      classes[scope.name] = (file, scope)
+      if let alias: String = file.objectiveCName(before: scope.keywordIndex) {
+        classNames[alias] = scope.name
+      }
+    }
+  }
+
+  /// The translation of each file, in the order they were added. Every line stays where it was.
+  ///
+  /// - Throws: A ``Diagnostic`` with one line for each construct that cannot work on Linux.
+  package consuming func translate() throws(Diagnostic) -> [String] {
+    var faults: [Diagnostic] = []
+    for (file, scopes) in files {
+      faults += file.unsupportedConstructs()
+      for index in file.indices {
+        let scope: TypeScope? = scopes[file.enclosure(of: index)]
+        do {
+          try translate(tokenAt: index, of: file, in: scope)
+        } catch {
+          faults.append(error)
+        }
+      }
+      for scope in scopes.values { adapt(scope, in: file) }
+    }
+    guard faults.isEmpty else {
+      throw Diagnostic(description: faults.map(\.description).joined(separator: "\n"))
+    }
+    return files.map(\.file.edited)
+  }
+
+  private func translate(tokenAt index: Int, of file: SourceFile, in scope: TypeScope?)
+    throws(Diagnostic)
+  {
+    switch file[index].text {
+    case "@NSManaged": try implementManagedMember(at: index, of: file, in: scope)
+    case "@objc", "@nonobjc", "@objcMembers": file.replace(index...file.endOfModifier(at: index))
+    case "#keyPath": file.translateKeyPath(at: index)
+    case "#selector": file.translateSelector(at: index)
+    case "as": file.translateCast(at: index)
+    case "autoreleasepool": file.translateAutoreleasePool(at: index)
+    case "override": if let scope { forwardOverride(at: index, of: file, in: scope) }
+    default: break
+    }
+  }
+
+  private func adapt(_ scope: TypeScope, in file: SourceFile) {
+    if scope.keyword == "class", isManagedObject(scope.name) {
+      file.requireInitializers(of: scope)
+    }
+    // `@objc` made a protocol one that only classes adopt, which weak references rely on.
+    let modifiers: [String] = file.modifiers(before: scope.keywordIndex).map { file[$0].text }
+    if scope.keyword == "protocol", modifiers.contains("@objc"), scope.firstInherited == nil {
+      file.insert(": AnyObject", after: scope.keywordIndex + 1)
+    }
+  }
+
+  func isManagedObject(_ className: String) -> Bool {
+    sequence(first: className) { classes[$0]?.scope.firstInherited }
+      .prefix(classes.count + 1).contains("NSManagedObject")
+  }
+}
