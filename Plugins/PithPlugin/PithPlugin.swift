@@ -24,7 +24,7 @@ struct PithPlugin: BuildToolPlugin {
         executable: try context.tool(named: "PithGenerator").url,
         arguments: [module.moduleName, generated.path] + inputs.models.map(\.path)
           + ["--translate"] + pairs,
-        inputFiles: inputs.modelFiles + inputs.appleSources,
+        inputFiles: inputs.files,
         outputFiles: [generated] + translations)
     ]
   }

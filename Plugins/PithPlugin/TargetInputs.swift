@@ -16,10 +16,11 @@ struct TargetInputs {
   /// Each `.xcdatamodeld`, and each `.xcdatamodel` outside one.
   let models: [URL]
   let appleSources: [URL]
+  private let settingsFile: URL
 
   init(of target: SwiftSourceModuleTarget) throws {
     let root: URL = target.directoryURL
-    let settingsFile: URL = root.appending(component: "pith.json")
+    settingsFile = root.appending(component: "pith.json")
     var translated: [URL] = []
     for name in try Self.settings(in: settingsFile)?.translate ?? [] {
       let place: URL = root.appending(path: name).standardized
@@ -38,11 +39,12 @@ struct TargetInputs {
     models = Self.distinct((compiled + translated).compactMap(Self.model(holding:)))
   }
 
-  /// The files that the models are read from.
-  var modelFiles: [URL] {
-    models.flatMap(Self.everything).filter {
+  /// Every file whose change calls for generating again.
+  var files: [URL] {
+    let modelFiles: [URL] = models.flatMap(Self.everything).filter {
       ["contents", ".xccurrentversion"].contains($0.lastPathComponent)
     }
+    return modelFiles + appleSources + (appleSources.isEmpty ? [] : [settingsFile])
   }
 
   private static func settings(in file: URL) throws -> Settings? {

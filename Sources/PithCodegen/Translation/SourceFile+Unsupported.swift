@@ -14,23 +14,31 @@ extension SourceFile {
     }
   }
 
+  /// Whether a token is inside an `#if`, and so perhaps not compiled.
+  func isConditional(_ index: Int) -> Bool {
+    !conditions(around: index).isEmpty
+  }
+
   /// Whether a token is inside an `#if` that tests the platform.
-  func isOnlyForApple(_ target: Int) -> Bool {
-    var open: [Bool] = []
+  private func isOnlyForApple(_ index: Int) -> Bool {
+    conditions(around: index).joined()
+      .contains(
+        where: ["os", "canImport", "_runtime", "targetEnvironment", "SWIFT_PACKAGE", "false"]
+          .contains)
+  }
+
+  /// The words in the conditions of each `#if` that is open at a token.
+  private func conditions(around target: Int) -> [[String]] {
+    var open: [[String]] = []
     var directiveLine: Int = 0
     for index in 0..<target {
-      switch self[index].text {
-      case "#if":
-        open.append(false)
-        directiveLine = self[index].line
-      case "#elseif": directiveLine = self[index].line
-      case "#endif": _ = open.popLast()
-      case "os", "canImport", "_runtime", "targetEnvironment", "SWIFT_PACKAGE", "false":
-        if self[index].line == directiveLine, !open.isEmpty { open[open.count - 1] = true }
-      default: break
-      }
+      let token: Token = self[index]
+      if token.text == "#if" { open.append([]) }
+      if token.text == "#endif" { _ = open.popLast() }
+      if token.text == "#if" || token.text == "#elseif" { directiveLine = token.line }
+      if token.line == directiveLine, !open.isEmpty { open[open.count - 1].append(token.text) }
     }
-    return open.contains(true)
+    return open
   }
 
   private func advice(at index: Int) -> String? {

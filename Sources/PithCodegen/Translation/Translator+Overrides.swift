@@ -5,7 +5,7 @@ extension Translator {
   func forwardOverride(at modifier: Int, of file: SourceFile, in scope: TypeScope) {
     let keyword: Int = file.keyword(after: modifier)
     guard scope.keyword == "extension", let home: Declaration = classes[scope.name],
-      ["func", "var"].contains(file[keyword].text), !file.isOnlyForApple(modifier),
+      ["func", "var"].contains(file[keyword].text), !file.isConditional(modifier),
       let body: Int = file.siblings(from: keyword).first(where: { file[$0].text == "{" })
     else { return }
     let modifiers: [Int] = file.modifiers(before: keyword)

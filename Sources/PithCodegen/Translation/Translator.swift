@@ -45,6 +45,7 @@ package struct Translator {
       }
       for scope in scopes.values { adapt(scope, in: file) }
     }
+    exposeKeys(among: files.flatMap { file, scopes in scopes.values.map { (file, $0) } })
     guard faults.isEmpty else {
       throw Diagnostic(description: faults.map(\.description).joined(separator: "\n"))
     }

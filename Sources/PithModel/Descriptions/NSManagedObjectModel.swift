@@ -18,6 +18,8 @@ open class NSManagedObjectModel: NSObject, NSCopying, ModelPart, @unchecked Send
   package var runtime: AnyObject?
   package private(set) var isFrozen: Bool = false
   var entitiesByConfiguration: [String: [NSEntityDescription]] = [:]
+  /// The bundles that the model was read from, and which version of each.
+  var origins: [(bundle: ModelBundle, version: String)] = []
 
   /// An empty model.
   public override init() {}
@@ -47,6 +49,7 @@ open class NSManagedObjectModel: NSObject, NSCopying, ModelPart, @unchecked Send
 
   private func adopt(_ model: NSManagedObjectModel) {
     entities += model.entities
+    origins += model.origins
     versionIdentifiers.formUnion(model.versionIdentifiers)
     fetchTemplates.merge(model.fetchTemplates) { first, _ in first }
     entitiesByConfiguration.merge(model.entitiesByConfiguration, uniquingKeysWith: +)
@@ -86,6 +89,7 @@ open class NSManagedObjectModel: NSObject, NSCopying, ModelPart, @unchecked Send
     copy.entities = entities.map { $0.duplicate() }
     copy.versionIdentifiers = versionIdentifiers
     copy.fetchTemplates = fetchTemplates
+    copy.origins = origins
     let copies: [String: NSEntityDescription] = copy.entitiesByName
     func twin(_ entity: NSEntityDescription?) -> NSEntityDescription? {
       entity?.name.flatMap { copies[$0] }

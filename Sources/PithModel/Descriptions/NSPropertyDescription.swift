@@ -1,4 +1,5 @@
 import Foundation
+import PithPredicates
 
 /// What attributes, relationships and fetched properties have in common.
 open class NSPropertyDescription: NSObject, NSCopying, ModelPart, @unchecked Sendable {
@@ -85,6 +86,13 @@ open class NSFetchedPropertyDescription: NSPropertyDescription, @unchecked Senda
     let copy: Self = super.duplicate()
     copy.template = template
     return copy
+  }
+}
+
+/// What a fetched property's predicate can read from `$FETCHED_PROPERTY`.
+extension NSFetchedPropertyDescription: KeyReadable {
+  package func readValue(forKey key: String) -> Any? {
+    key == "userInfo" ? userInfo : key == "name" ? name : nil
   }
 }
 

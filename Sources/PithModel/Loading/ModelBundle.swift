@@ -9,6 +9,8 @@ package struct ModelBundle: Sendable {
   package let contents: [String: Data]
   /// The module that the bundle is embedded in.
   var module: EmbeddedModule?
+  /// The folder with the other versions, if this is one version that was named by itself.
+  var folder: URL?
 
   /// The versions' names, in natural order.
   package var versionNames: [String] { Self.sorted(contents.keys) }
@@ -24,6 +26,7 @@ package struct ModelBundle: Sendable {
         ? try ModelUnarchiver.model(from: data) : try XcodeModelReader.model(from: data)
     }
     for entity in model.entities { entity.module = module }
+    model.origins = [(self, version)]
     return model
   }
 
@@ -42,7 +45,7 @@ extension ModelBundle {
     guard FileManager.default.fileExists(atPath: url.path) else {
       throw ModelError("There is no model at \(url.path).")
     }
-    let isFolder: Bool = ["xcdatamodeld", "momd"].contains(url.pathExtension)
+    let isFolder: Bool = url.holdsVersions
     let files: [URL] =
       isFolder
       ? try FileManager.default.contentsOfDirectory(atPath: url.path)
@@ -50,6 +53,7 @@ extension ModelBundle {
         .filter { ["xcdatamodel", "mom"].contains($0.pathExtension) }
       : [url]
     name = url.stem
+    if url.deletingLastPathComponent().holdsVersions { folder = url.deletingLastPathComponent() }
     contents = Dictionary(try files.map { ($0.stem, try Self.read($0)) }) { first, _ in first }
     let recorded: String? = isFolder ? Self.recordedVersion(in: url) : nil
     guard let last: String = Self.sorted(contents.keys).last else {
@@ -102,6 +106,17 @@ extension NSManagedObjectModel {
     try ModelBundle(contentsOf: url).model()
   }
 
+  /// The other readable versions of the bundles that the model came from, read afresh.
+  package var otherVersions: [NSManagedObjectModel] {
+    origins.flatMap { origin in
+      let whole: ModelBundle =
+        origin.bundle.folder.flatMap { try? .init(contentsOf: $0) } ?? origin.bundle
+      return whole.versionNames.filter { $0 != origin.version }.compactMap {
+        try? whole.model(version: $0)
+      }
+    }
+  }
+
   /// Every version of the model at a URL, in the natural order of their names.
   package static func versions(at url: URL) throws -> [(name: String, model: NSManagedObjectModel)]
   {
@@ -111,6 +126,8 @@ extension NSManagedObjectModel {
 }
 
 extension URL {
+  fileprivate var holdsVersions: Bool { ["xcdatamodeld", "momd"].contains(pathExtension) }
+
   /// The last component without its extension.
   var stem: String { deletingPathExtension().lastPathComponent }
 }

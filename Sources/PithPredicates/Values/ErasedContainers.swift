@@ -31,6 +31,11 @@ extension NSDictionary: AnyDictionary {
   }
 }
 
+/// An object whose computed properties predicates can read.
+package protocol KeyReadable {
+  func readValue(forKey key: String) -> Any?
+}
+
 /// A range of any bound type.
 protocol AnyRange {
   /// The first and last values inside the range.

@@ -34,6 +34,7 @@ extension Value {
 
   private static func property(_ key: String, of subject: Any) -> Any? {
     if let dictionary = subject as? any AnyDictionary { return dictionary.member(forKey: key) }
+    if let readable = subject as? any KeyReadable { return readable.readValue(forKey: key) }
     return sequence(first: Mirror(reflecting: subject), next: \.superclassMirror).lazy
       .flatMap(\.children).first { $0.label == key }?.value
   }
