@@ -1,0 +1,39 @@
+// Core Data's codes in `NSCocoaErrorDomain`, and the keys of its errors' `userInfo`.
+
+public let NSManagedObjectValidationError: Int = 1550
+public let NSValidationMultipleErrorsError: Int = 1560
+public let NSValidationMissingMandatoryPropertyError: Int = 1570
+public let NSValidationRelationshipLacksMinimumCountError: Int = 1580
+public let NSValidationRelationshipExceedsMaximumCountError: Int = 1590
+public let NSValidationRelationshipDeniedDeleteError: Int = 1600
+public let NSValidationNumberTooLargeError: Int = 1610
+public let NSValidationNumberTooSmallError: Int = 1620
+public let NSValidationDateTooLateError: Int = 1630
+public let NSValidationDateTooSoonError: Int = 1640
+public let NSValidationStringTooLongError: Int = 1660
+public let NSValidationStringTooShortError: Int = 1670
+public let NSValidationStringPatternMatchingError: Int = 1680
+public let NSManagedObjectReferentialIntegrityError: Int = 133_000
+public let NSManagedObjectMergeError: Int = 133_020
+public let NSManagedObjectConstraintMergeError: Int = 133_021
+public let NSPersistentStoreInvalidTypeError: Int = 134_000
+public let NSPersistentStoreSaveError: Int = 134_030
+public let NSCoreDataError: Int = 134_060
+public let NSPersistentStoreOperationError: Int = 134_070
+public let NSPersistentStoreOpenError: Int = 134_080
+public let NSPersistentStoreTimeoutError: Int = 134_090
+public let NSPersistentStoreUnsupportedRequestTypeError: Int = 134_091
+public let NSPersistentStoreIncompatibleVersionHashError: Int = 134_100
+public let NSMigrationError: Int = 134_110
+public let NSMigrationConstraintViolationError: Int = 134_111
+public let NSMigrationMissingSourceModelError: Int = 134_130
+public let NSMigrationMissingMappingModelError: Int = 134_140
+public let NSSQLiteError: Int = 134_180
+
+public let NSDetailedErrorsKey: String = "NSDetailedErrors"
+public let NSValidationObjectErrorKey: String = "NSValidationErrorObject"
+public let NSValidationKeyErrorKey: String = "NSValidationErrorKey"
+public let NSValidationValueErrorKey: String = "NSValidationErrorValue"
+public let NSPersistentStoreSaveConflictsErrorKey: String = "conflictList"
+/// The `userInfo` key of SQLite's own extended result code.
+public let NSSQLiteErrorDomain: String = "NSSQLiteErrorDomain"

@@ -1,0 +1,17 @@
+import Foundation
+
+extension NSError {
+  /// An error in `NSCocoaErrorDomain` whose `localizedDescription` is the message.
+  package static func coreData(
+    _ code: Int, _ message: String, _ details: [String: Any] = [:]
+  ) -> NSError {
+    var userInfo: [String: Any] = details
+    userInfo[NSLocalizedDescriptionKey] = message
+    return NSError(domain: NSCocoaErrorDomain, code: code, userInfo: userInfo)
+  }
+
+  /// The error for a request that is malformed or that a store cannot answer.
+  package static func badRequest(_ message: String) -> NSError {
+    coreData(NSCoreDataError, message)
+  }
+}

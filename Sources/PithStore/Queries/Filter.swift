@@ -1,0 +1,87 @@
+import PithModel
+import PithPredicates
+
+/// A condition whose keys are resolved, in SQL's three-valued logic.
+indirect enum Filter: Sendable {
+  case constant(Bool)
+  case not(Filter)
+  /// False or unknown.
+  case notTrue(Filter)
+  case and([Filter])
+  case or([Filter])
+  case isNull(Operand)
+  case compare(Operand, Comparison.Operator, Operand, TextOptions)
+  /// The operand is in the list at this argument.
+  case inList(Operand, argument: Int, TextOptions)
+  case exists(Members)
+
+  var equalities: [QueryPlan.Equality] {
+    switch self {
+    case .and(let parts):
+      parts.flatMap(\.equalities)
+    case .compare(.path(let path), .equal, .argument(let index), []) where path.steps.count == 1:
+      [QueryPlan.Equality(slot: path.steps[0].slot, argument: index)]
+    default:
+      []
+    }
+  }
+}
+
+/// Properties followed from a row: to-one relationships, then perhaps an attribute.
+struct Path: Hashable, Sendable {
+  /// Which row: 0 is the fetched one, and each `Members` brings another.
+  var scope: Int
+  var steps: [PropertySchema]
+}
+
+/// The members of a to-many relationship that pass a filter.
+struct Members: Sendable {
+  let owner: Path
+  let relationship: PropertySchema
+  /// The scope that stands for each member.
+  let scope: Int
+  var filter: Filter = .constant(true)
+  /// Whether the filter reads rows other than the member.
+  var isCorrelated: Bool = false
+}
+
+/// One value for each row.
+indirect enum Operand: Sendable {
+  case argument(Int)
+  /// One end of the list at this argument.
+  case element(argument: Int, position: Int)
+  case path(Path)
+  case function(Term.Function, [Operand])
+  /// An aggregate over a to-many. Counting members needs no operand.
+  case aggregate(Term.Aggregate, Members, Operand?)
+  /// An aggregate over the rows of a group.
+  case groupAggregate(Term.Aggregate, Operand)
+}
+
+enum OperandType: Sendable {
+  case attribute(NSAttributeType)
+  case object(EntitySchema)
+  /// An argument, or the result of arithmetic.
+  case unknown
+}
+
+struct TypedOperand: Sendable {
+  let operand: Operand
+  let type: OperandType
+  /// How a message names it.
+  let label: String
+}
+
+struct Ordering: Sendable {
+  let operand: Operand
+  let isAscending: Bool
+  let collation: Collation
+}
+
+/// A resolved `Projection`.
+struct Selection: Sendable {
+  let columns: [TypedOperand]
+  let groups: [Operand]
+  let having: Filter?
+  let isDistinct: Bool
+}

@@ -1,0 +1,156 @@
+import CSQLite
+import Foundation
+import PithPredicates
+
+/// One SQLite connection and its prepared statements. Only one thread may use it at a time.
+final class Connection: @unchecked Sendable {
+  enum Access {
+    case readOnly, readWrite, create
+  }
+
+  /// The statements that one kind of work needs, such as a plan's count.
+  struct StatementKey: Hashable {
+    let subject: Int
+    let variant: Int
+  }
+
+  private static let cacheCapacity: Int = 200
+
+  let handle: OpaquePointer
+  /// How messages name the file.
+  let name: String
+  /// How long one statement waits for a lock.
+  var timeout: TimeInterval = 30
+
+  private var waitingSince: ContinuousClock.Instant = .now
+  private var statementsBySQL: [String: Statement] = [:]
+  @exclusivity(unchecked) private var statementsByKey: [StatementKey: Statement] = [:]
+
+  init(path: String, name: String? = nil, access: Access) throws {
+    let flags: Int32 =
+      switch access {
+      case .readOnly: SQLITE_OPEN_READONLY
+      case .readWrite: SQLITE_OPEN_READWRITE
+      case .create: SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE
+      }
+    var opened: OpaquePointer?
+    let status: Int32 = sqlite3_open_v2(
+      path, &opened, flags | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_EXRESCODE, nil)
+    self.name = name ?? path
+    guard status == SQLITE_OK, let opened else {
+      defer { sqlite3_close(opened) }
+      throw sqliteError(status, on: opened, name: self.name)
+    }
+    handle = opened
+    sqlite3_busy_handler(
+      handle,
+      { connection, attempts in
+        guard let connection else { return 0 }
+        return Unmanaged<Connection>.fromOpaque(connection).takeUnretainedValue()
+          .waitForLock(attempts: attempts) ? 1 : 0
+      }, Unmanaged.passUnretained(self).toOpaque())
+    SQLFunctions.register(on: handle)
+    ValueListTable.register(on: handle)
+  }
+
+  deinit {
+    sqlite3_busy_handler(handle, nil, nil)
+    statementsBySQL = [:]
+    statementsByKey = [:]
+    sqlite3_close_v2(handle)
+  }
+
+  /// Sleeps briefly and at random. SQLite's own back-off lets a busy writer starve the others.
+  private func waitForLock(attempts: Int32) -> Bool {
+    if attempts == 0 { waitingSince = .now }
+    guard .now - waitingSince < .seconds(timeout) else { return false }
+    usleep(.random(in: 200...2000))
+    return true
+  }
+
+  // MARK: Statements
+
+  /// Runs one statement that is not worth keeping, and returns its rows.
+  @discardableResult
+  func execute(_ sql: String, _ arguments: [Value] = []) throws -> [[Value]] {
+    try Statement(sql, on: self).allRows(arguments)
+  }
+
+  /// The first column of the first row as a number, or 0.
+  func integer(_ sql: String, _ arguments: [Value] = []) throws -> Int64 {
+    try execute(sql, arguments).first?.first?.wholeNumber ?? 0
+  }
+
+  /// A kept statement that runs to its end before it is needed again.
+  func statement(_ sql: String) throws -> Statement {
+    if let kept = statementsBySQL[sql] { return kept }
+    if statementsBySQL.count >= Self.cacheCapacity { statementsBySQL.removeAll() }
+    let statement: Statement = try Statement(sql, on: self)
+    statementsBySQL[sql] = statement
+    return statement
+  }
+
+  /// A kept statement whose SQL is only written the first time.
+  func statement(for key: StatementKey, sql: () throws -> String) throws -> Statement {
+    if let kept = statementsByKey[key], !kept.isRunning { return kept }
+    if statementsByKey.count >= Self.cacheCapacity { statementsByKey.removeAll() }
+    let statement: Statement = try Statement(try sql(), on: self)
+    statementsByKey[key] = statement
+    return statement
+  }
+
+  /// Drops the statements that were written for a layout that is gone.
+  func forgetStatements() {
+    statementsByKey.removeAll()
+  }
+
+  var changedRowCount: Int { Int(sqlite3_changes(handle)) }
+
+  // MARK: Transactions
+
+  /// Takes the write lock at once, commits if `body` returns, and rolls back otherwise.
+  func transaction<Result>(_ body: () throws -> Result) throws -> Result {
+    try statement("BEGIN IMMEDIATE").run()
+    do {
+      let result: Result = try body()
+      try statement("COMMIT").run()
+      return result
+    } catch {
+      rollBack()
+      throw error
+    }
+  }
+
+  /// Runs several reads on one snapshot.
+  func snapshot<Result>(_ body: () throws -> Result) throws -> Result {
+    try execute("BEGIN")
+    defer { rollBack() }
+    return try body()
+  }
+
+  /// After some failures SQLite has rolled back by itself.
+  func rollBack() {
+    if sqlite3_get_autocommit(handle) == 0 { sqlite3_exec(handle, "ROLLBACK", nil, nil, nil) }
+  }
+
+  func setPragma(_ name: String, to value: String) throws {
+    let sql: String = "PRAGMA \(quoted(name)) = '\(value.replacing("'", with: "''"))'"
+    let deadline: ContinuousClock.Instant = .now + .seconds(timeout)
+    while true {
+      do {
+        try execute(sql)
+        return
+      } catch let error as NSError where error.code == NSPersistentStoreTimeoutError {
+        // A change of journal mode does not wait for locks by itself.
+        guard .now < deadline else { throw error }
+        usleep(.random(in: 200...2000))
+      }
+    }
+  }
+}
+
+/// A name as SQL needs it. Plain names stay unquoted, as in Apple's stores.
+func quoted(_ name: String) -> String {
+  let isPlain: Bool = name.allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "_") }
+  return isPlain ? name : "\"\(name.replacing("\"", with: "\"\""))\""
+}

@@ -1,0 +1,74 @@
+import Foundation
+import PithModel
+import PithPredicates
+
+/// What a database says about itself: its tables, its metadata and its cached model.
+struct Catalog {
+  /// Column names by table name, all in upper case.
+  let tables: [String: [String]]
+  let metadata: [String: Any]
+  private let modelCache: Data?
+  private let name: String
+
+  /// Nil for a database with no tables yet. Throws for one that is not a Core Data store.
+  init?(_ connection: Connection) throws {
+    name = connection.name
+    let columns: [[Value]] = try connection.execute(
+      """
+      SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c
+      WHERE t.type = 'table' AND t.rootpage > 0
+      """)
+    guard !columns.isEmpty else { return nil }
+    tables = Dictionary(grouping: columns) { $0[0].text?.uppercased() ?? "" }
+      .mapValues { $0.compactMap { $0[1].text?.uppercased() } }
+    guard tables["Z_METADATA"] != nil, tables["Z_PRIMARYKEY"] != nil else {
+      throw Self.unreadable("\(name) is an SQLite database, but not a Core Data store.")
+    }
+    guard let row = try connection.execute("SELECT Z_UUID, Z_PLIST FROM Z_METADATA").first,
+      var decoded = row[1].data.flatMap(StoreMetadata.decode)
+    else { throw Self.unreadable("\(name) is damaged: its metadata cannot be read.") }
+    decoded[NSStoreUUIDKey] = row[0].text ?? ""
+    metadata = decoded
+    modelCache =
+      tables["Z_MODELCACHE"] == nil
+      ? nil : try connection.execute("SELECT Z_CONTENT FROM Z_MODELCACHE").first?.first?.data
+  }
+
+  /// The catalog of a database that must be a store already.
+  static func required(_ connection: Connection) throws -> Catalog {
+    guard let catalog = try Catalog(connection) else {
+      throw unreadable("\(connection.name) is empty, so it is not a Core Data store.")
+    }
+    return catalog
+  }
+
+  static func unreadable(_ message: String) -> NSError {
+    .coreData(CocoaError.fileReadCorruptFile.rawValue, message)
+  }
+
+  func matches(_ model: NSManagedObjectModel) -> Bool {
+    model.isConfiguration(withName: nil, compatibleWithStoreMetadata: metadata)
+  }
+
+  /// Nil if the store caches no model. Throws if the cache is damaged.
+  func cachedModel() throws -> NSManagedObjectModel? {
+    guard let modelCache, !modelCache.isEmpty else { return nil }
+    do {
+      return try NSManagedObjectModel(cachedArchive: modelCache)
+    } catch {
+      throw Self.unreadable(
+        "The model cached in \(name) is damaged. \(error.localizedDescription)")
+    }
+  }
+
+  /// A feature of Apple's that a write from here would leave out of step.
+  var unsupportedFeature: String? {
+    if tables.keys.contains(where: { $0.hasPrefix("ANSCK") }) {
+      return "it is mirrored to CloudKit, which would not learn of the changes"
+    }
+    if tables["ACHANGE"] != nil || tables["ATRANSACTION"] != nil {
+      return "it tracks persistent history, which Pith does not record"
+    }
+    return nil
+  }
+}

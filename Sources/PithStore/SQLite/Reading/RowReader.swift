@@ -1,0 +1,134 @@
+import CSQLite
+import Foundation
+import PithModel
+import PithPredicates
+
+/// Selects and decodes the rows of an entity and its descendants.
+final class RowReader: Sendable {
+  /// Where one slot comes from.
+  private struct Field {
+    enum Source {
+      case nothing, text, integer, uuid
+      case other(NSAttributeType)
+      case external
+      /// A to-one whose target has this entity, or the one in the next column.
+      case key(entity: Int32?)
+    }
+
+    var source: Source = .nothing
+    var column: Int32 = 0
+  }
+
+  /// The select list, over the alias `t0`.
+  let columns: String
+  let columnCount: Int32
+  private let entity: EntitySchema
+  private let firstNumber: Int64
+  /// For each entity of the family, its fields by slot.
+  private let fields: [[Field]]
+  private let externalData: ExternalData
+
+  init(_ entity: EntitySchema, layout: Layout, externalData: ExternalData) {
+    var selected: [String] = ["t0.Z_PK", "t0.Z_ENT", "t0.Z_OPT"]
+    var known: [Int: Field] = [:]
+    for property in entity.family.flatMap(\.rowProperties) where known[property.id] == nil {
+      let columns: Layout.Columns = layout.columns(of: property)
+      known[property.id] = Field(source: Self.source(of: property), column: Int32(selected.count))
+      selected.append("t0.\(columns.value)")
+      guard property.kind == .toOne, property.destination.hasSubentities else { continue }
+      let lookup: String =
+        "(SELECT e.Z_ENT FROM \(layout.table(of: property.destination)) e "
+        + "WHERE e.Z_PK = t0.\(columns.value))"
+      selected.append(columns.entity.map { "ifnull(t0.\($0), \(lookup))" } ?? lookup)
+    }
+    self.columns = selected.joined(separator: ", ")
+    self.columnCount = Int32(selected.count)
+    self.entity = entity
+    self.firstNumber = Int64(entity.number)
+    self.fields = entity.family.map { $0.properties.map { known[$0.id] ?? Field() } }
+    self.externalData = externalData
+  }
+
+  private static func source(of property: PropertySchema) -> Field.Source {
+    if property.kind == .toOne {
+      return .key(entity: property.destination.hasSubentities ? nil : property.destination.number)
+    }
+    if property.usesExternalStorage { return .external }
+    if property.attributeType.isText { return .text }
+    if property.attributeType.integerRange != nil { return .integer }
+    return property.attributeType == .UUIDAttributeType ? .uuid : .other(property.attributeType)
+  }
+
+  /// The key in a statement's first two columns. Throws for an entity that the model lacks.
+  func key(_ statement: Statement) throws -> RowKey {
+    let id: Int64 = statement.integer(0)
+    let number: Int64 = statement.integer(1)
+    guard number >= firstNumber, number - firstNumber < fields.count else {
+      throw Catalog.unreadable("Row \(id) of \(entity.name) has the unknown entity \(number).")
+    }
+    return RowKey(id: id, entity: Int32(number))
+  }
+
+  /// The statement's current row. Throws for a value that its attribute cannot hold.
+  func row(_ statement: Statement) throws -> Row {
+    let key: RowKey = try key(statement)
+    let fields: [Field] = fields[Int(Int64(key.entity) - firstNumber)]
+    let values: [Value] = try Array(unsafeUninitializedCapacity: fields.count) { values, count in
+      for field in fields {
+        guard let value = try decode(field, from: statement) else {
+          throw invalid(Value(sql: statement.column(field.column)), slot: count, of: key)
+        }
+        values.initializeElement(at: count, to: value)
+        count += 1
+      }
+    }
+    return Row(key: key, version: statement.integer(2), values: values)
+  }
+
+  @inline(__always)
+  private func decode(_ field: Field, from statement: Statement) throws -> Value? {
+    if case .nothing = field.source { return .null }
+    let value: OpaquePointer = statement.column(field.column)
+    let storageClass: Int32 = sqlite3_value_type(value)
+    guard storageClass != SQLITE_NULL else { return .null }
+    switch field.source {
+    case .nothing:
+      return .null
+    case .text:
+      return .text(String(sql: value))
+    case .integer where storageClass == SQLITE_INTEGER:
+      return .integer(sqlite3_value_int64(value))
+    case .integer:
+      return Value(sql: value).stored(as: .integer64AttributeType)
+    case .uuid:
+      return Self.uuid(UnsafeRawBufferPointer(sql: value))
+    case .other(let type):
+      return Self.decode(Value(sql: value), as: type)
+    case .external:
+      return .data(try externalData.read(Data(UnsafeRawBufferPointer(sql: value))))
+    case .key(let fixed):
+      let number: Int64 = fixed.map(Int64.init) ?? statement.integer(field.column + 1)
+      guard number >= 1, number <= entity.schema.entities.count else { return .null }
+      return .row(RowKey(id: sqlite3_value_int64(value), entity: Int32(number)))
+    }
+  }
+
+  /// A value in SQLite's storage class as an attribute of this type, or nil if it cannot be one.
+  static func decode(_ value: Value, as type: NSAttributeType) -> Value? {
+    switch (type, value) {
+    case (.UUIDAttributeType, .data(let data)): data.withUnsafeBytes(uuid)
+    case (.transformableAttributeType, .data), (.undefinedAttributeType, _): value
+    default: value.stored(as: type)
+    }
+  }
+
+  private static func uuid(_ bytes: UnsafeRawBufferPointer) -> Value? {
+    bytes.count == 16 ? .uuid(UUID(uuid: bytes.loadUnaligned(as: uuid_t.self))) : nil
+  }
+
+  private func invalid(_ value: Value, slot: Int, of key: RowKey) -> NSError {
+    let property: PropertySchema = entity.schema[key.entity].properties[slot]
+    return Catalog.unreadable(
+      "\(property.path) of row \(key.id) holds \(value.summary), which is not of its type.")
+  }
+}

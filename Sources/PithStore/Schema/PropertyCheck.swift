@@ -1,0 +1,104 @@
+import Foundation
+import PithModel
+import PithPredicates
+
+/// What the model asks of one property's value.
+package struct PropertyCheck: @unchecked Sendable {
+  package struct Failure {
+    package let code: Int
+    /// Completes a sentence that starts with the property's name.
+    package let reason: String
+
+    package init(code: Int, reason: String) {
+      self.code = code
+      self.reason = reason
+    }
+  }
+
+  package let property: PropertySchema
+  package let slot: Int
+  package let isRequired: Bool
+  /// The values that a 16- or 32-bit attribute can hold.
+  package let range: ClosedRange<Int64>?
+  /// Whether there is more to check than `isRequired` and `range`.
+  package let isElaborate: Bool
+  private let rules: [ValidationRule]
+  private let patterns: [String: TextPattern]
+
+  /// Nil for a property that takes any value.
+  package init?(_ property: PropertySchema) {
+    guard property.kind != .fetched, property.derivation == nil, !property.isHidden else {
+      return nil
+    }
+    let type: NSAttributeType = property.attributeType
+    self.property = property
+    slot = property.slot
+    isRequired = !property.isOptional
+    range = type == .integer64AttributeType ? nil : type.integerRange
+    rules = property.attribute?.rules ?? []
+    isElaborate = !rules.isEmpty || property.isRelationship || type == .transformableAttributeType
+    guard isRequired || isElaborate || range != nil else { return nil }
+
+    var patterns: [String: TextPattern] = [:]
+    for case .pattern(let pattern) in rules {
+      patterns[pattern] = try? TextPattern(.matches, pattern: pattern, options: [])
+    }
+    self.patterns = patterns
+  }
+
+  package static var missing: Failure {
+    Failure(code: NSValidationMissingMandatoryPropertyError, reason: "is required")
+  }
+
+  package func failure(ofAttribute value: Value) -> Failure? {
+    if value.isNull { return isRequired ? Self.missing : nil }
+    let bounds: [ValidationRule] =
+      range.map { [.minimum(.integer($0.lowerBound)), .maximum(.integer($0.upperBound))] } ?? []
+    return (rules + bounds).lazy.compactMap { failure(of: value, under: $0) }.first
+  }
+
+  /// The count is only asked for if the model bounds it, since that reads the members.
+  package func failure(ofCount count: @autoclosure () -> Int) -> Failure? {
+    guard let relationship = property.description as? NSRelationshipDescription,
+      isRequired || relationship.minCount > 1 || relationship.maxCount > 0
+    else { return nil }
+    let count: Int = count()
+    if count == 0 { return isRequired ? Self.missing : nil }
+    if count < relationship.minCount {
+      return Failure(
+        code: NSValidationRelationshipLacksMinimumCountError,
+        reason: "needs at least \(relationship.minCount) objects, but has \(count)")
+    }
+    guard relationship.maxCount > 0, count > relationship.maxCount else { return nil }
+    return Failure(
+      code: NSValidationRelationshipExceedsMaximumCountError,
+      reason: "allows at most \(relationship.maxCount) objects, but has \(count)")
+  }
+
+  private func failure(of value: Value, under rule: ValidationRule) -> Failure? {
+    let isDate: Bool = property.attributeType == .dateAttributeType
+    let code: Int
+    let expectation: String
+    switch (rule, value) {
+    case (.minimum(let bound), _)
+    where value.order(against: bound, collation: .binary) == .orderedAscending:
+      code = isDate ? NSValidationDateTooSoonError : NSValidationNumberTooSmallError
+      expectation = "be at least \(bound.summary)"
+    case (.maximum(let bound), _)
+    where value.order(against: bound, collation: .binary) == .orderedDescending:
+      code = isDate ? NSValidationDateTooLateError : NSValidationNumberTooLargeError
+      expectation = "be at most \(bound.summary)"
+    case (.minimumLength(let length), .text(let text)) where text.utf16.count < length:
+      (code, expectation) = (NSValidationStringTooShortError, "have at least \(length) characters")
+    case (.maximumLength(let length), .text(let text)) where text.utf16.count > length:
+      (code, expectation) = (NSValidationStringTooLongError, "have at most \(length) characters")
+    case (.pattern(let pattern), .text(let text)) where patterns[pattern]?.matches(text) == false:
+      (code, expectation) = (NSValidationStringPatternMatchingError, "match \(pattern)")
+    case (.predicate(let predicate), _) where !predicate.evaluate(with: value.foundationValue):
+      (code, expectation) = (NSManagedObjectValidationError, "satisfy \(predicate.predicateFormat)")
+    default:
+      return nil
+    }
+    return Failure(code: code, reason: "must \(expectation), but is \(value.summary)")
+  }
+}
