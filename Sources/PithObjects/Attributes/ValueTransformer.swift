@@ -1,0 +1,103 @@
+import Foundation
+import PithModel
+import PithStore
+import Synchronization
+
+public struct NSValueTransformerName: RawRepresentable, Hashable, Sendable {
+  public let rawValue: String
+
+  public init(rawValue: String) {
+    self.rawValue = rawValue
+  }
+
+  public init(_ rawValue: String) {
+    self.rawValue = rawValue
+  }
+
+  public static let secureUnarchiveFromDataTransformerName: NSValueTransformerName =
+    NSValueTransformerName("NSSecureUnarchiveFromData")
+}
+
+/// Turns a transformable attribute's value into `Data` and back. Linux's Foundation lacks it.
+///
+/// A registered transformer is called from every context's queue.
+open class ValueTransformer: NSObject {
+  private struct Registered: @unchecked Sendable {
+    let transformer: ValueTransformer?
+  }
+
+  private static let registry: Mutex<[NSValueTransformerName: Registered]> = Mutex([:])
+
+  public override init() {}
+
+  public static func setValueTransformer(
+    _ transformer: ValueTransformer?, forName name: NSValueTransformerName
+  ) {
+    let entry: Registered = Registered(transformer: transformer)
+    registry.withLock { $0[name] = entry }
+  }
+
+  public static func valueTransformerNames() -> [NSValueTransformerName] {
+    registry.withLock { $0.filter { $0.value.transformer != nil }.map(\.key) }
+  }
+
+  open class func transformedValueClass() -> AnyClass { NSData.self }
+  open class func allowsReverseTransformation() -> Bool { true }
+
+  /// The data to store for a value.
+  open func transformedValue(_ value: Any?) -> Any? { value }
+
+  /// The value for stored data.
+  open func reverseTransformedValue(_ value: Any?) -> Any? { transformedValue(value) }
+
+  static func transformer(for property: PropertySchema) -> ValueTransformer? {
+    let name: String = property.attribute?.valueTransformerName ?? ""
+    if let registered = registry.withLock({ $0[NSValueTransformerName(name)] })?.transformer {
+      return registered
+    }
+    let isBuiltIn: Bool =
+      name.isEmpty || name.hasPrefix("NSSecureUnarchiveFromData")
+      || name.hasPrefix("NSKeyedUnarchiveFromData")
+    return isBuiltIn ? NSSecureUnarchiveFromDataTransformer() : nil
+  }
+
+  func data(from value: Any) -> Data? { transformedValue(value) as? Data }
+  func value(from data: Data) -> Any? { reverseTransformedValue(data) }
+}
+
+/// Stores values as keyed archives. As in Apple's, its forward direction is from data.
+open class NSSecureUnarchiveFromDataTransformer: ValueTransformer {
+  /// Override it to let other `NSSecureCoding` classes through.
+  open class var allowedTopLevelClasses: [AnyClass] {
+    [
+      NSArray.self, NSDictionary.self, NSSet.self, NSString.self, NSNumber.self, NSDate.self,
+      NSData.self, NSURL.self, NSUUID.self, NSNull.self,
+    ]
+  }
+
+  open override func transformedValue(_ value: Any?) -> Any? {
+    guard let data = value as? Data else { return nil }
+    let classes: [AnyClass] =
+      Self.allowedTopLevelClasses + NSSecureUnarchiveFromDataTransformer.allowedTopLevelClasses
+    return try? NSKeyedUnarchiver.unarchivedObject(ofClasses: classes, from: data)
+  }
+
+  open override func reverseTransformedValue(_ value: Any?) -> Any? {
+    guard let value, Self.canArchive(value) else { return nil }
+    return try? NSKeyedArchiver.archivedData(withRootObject: value, requiringSecureCoding: true)
+  }
+
+  override func data(from value: Any) -> Data? { reverseTransformedValue(value) as? Data }
+  override func value(from data: Data) -> Any? { transformedValue(data) }
+
+  /// Linux's archiver traps, rather than throws, on a value that it cannot encode.
+  private static func canArchive(_ value: Any) -> Bool {
+    switch value {
+    case let array as [Any]: array.allSatisfy(canArchive)
+    case let set as Set<AnyHashable>: set.allSatisfy { canArchive($0.base) }
+    case let table as [AnyHashable: Any]:
+      table.allSatisfy { canArchive($0.key.base) && canArchive($0.value) }
+    default: value as AnyObject is any NSSecureCoding
+    }
+  }
+}

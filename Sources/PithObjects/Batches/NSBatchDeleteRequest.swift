@@ -1,0 +1,54 @@
+import Foundation
+import PithModel
+import PithPredicates
+import PithStore
+
+public enum NSBatchDeleteRequestResultType: UInt, Sendable {
+  case resultTypeStatusOnly, resultTypeObjectIDs, resultTypeCount
+}
+
+public final class NSBatchDeleteResult: NSPersistentStoreResult {
+  /// `true`, the IDs of the matching objects, or their number.
+  public let result: Any?
+  public let resultType: NSBatchDeleteRequestResultType
+
+  fileprivate init(_ result: Any, type: NSBatchDeleteRequestResultType) {
+    self.result = result
+    resultType = type
+  }
+}
+
+/// Deletes rows in the store, without making objects or telling any context.
+///
+/// It follows Cascade and Nullify, treats Deny as Nullify, and validates nothing.
+public final class NSBatchDeleteRequest: NSPersistentStoreRequest {
+  public let fetchRequest: NSFetchRequest<any NSFetchRequestResult>
+  public var resultType: NSBatchDeleteRequestResultType = .resultTypeStatusOnly
+
+  public init<Result>(fetchRequest: NSFetchRequest<Result>) {
+    self.fetchRequest = fetchRequest.cast(to: (any NSFetchRequestResult).self)
+    self.fetchRequest.resultType = .managedObjectIDResultType
+  }
+
+  /// The IDs must be of one entity, and there must be at least one.
+  public convenience init(objectIDs: [NSManagedObjectID]) {
+    guard let root: EntitySchema = objectIDs.first?.schema.root,
+      objectIDs.allSatisfy({ $0.schema.root === root })
+    else { preconditionFailure("A batch delete needs one or more IDs, all of one entity.") }
+    let request: NSFetchRequest<NSManagedObjectID> = NSFetchRequest(entityName: root.name)
+    request.predicate = NSPredicate(format: "SELF IN %@", objectIDs)
+    self.init(fetchRequest: request)
+  }
+}
+
+extension NSBatchDeleteRequest: BatchRequest {
+  func run(in context: NSManagedObjectContext) throws -> NSPersistentStoreResult {
+    let query: Query = try context.query(for: fetchRequest.options)
+    let keys: [RowKey] = try context.store().write { transaction in
+      let keys: [RowKey] = try transaction.keys(query)
+      try transaction.deleteFollowingRules(keys)
+      return keys
+    }
+    return NSBatchDeleteResult(context.batchResult(keys, as: resultType.rawValue), type: resultType)
+  }
+}

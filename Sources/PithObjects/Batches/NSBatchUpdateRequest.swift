@@ -1,0 +1,69 @@
+import Foundation
+import PithModel
+import PithPredicates
+import PithStore
+
+public enum NSBatchUpdateRequestResultType: UInt, Sendable {
+  case statusOnlyResultType, updatedObjectIDsResultType, updatedObjectsCountResultType
+}
+
+public final class NSBatchUpdateResult: NSPersistentStoreResult {
+  /// `true`, the IDs of the updated objects, or their number.
+  public let result: Any?
+  public let resultType: NSBatchUpdateRequestResultType
+
+  fileprivate init(_ result: Any, type: NSBatchUpdateRequestResultType) {
+    self.result = result
+    resultType = type
+  }
+}
+
+/// Sets attributes of rows in the store, without making objects or telling any context.
+public final class NSBatchUpdateRequest: NSPersistentStoreRequest {
+  public let entityName: String
+  public var predicate: NSPredicate?
+  public var includesSubentities: Bool = true
+  /// Values or `NSExpression`s, by attribute name or description. They are not validated.
+  public var propertiesToUpdate: [AnyHashable: Any]?
+  public var resultType: NSBatchUpdateRequestResultType = .statusOnlyResultType
+
+  public init(entityName: String) {
+    self.entityName = entityName
+  }
+
+  public convenience init(entity: NSEntityDescription) {
+    self.init(entityName: entity.name ?? "")
+  }
+}
+
+extension NSBatchUpdateRequest: BatchRequest {
+  func run(in context: NSManagedObjectContext) throws -> NSPersistentStoreResult {
+    let query: Query = try context.query(
+      for: FetchOptions(
+        entityName: entityName, predicate: predicate, includesSubentities: includesSubentities))
+    let entity: EntitySchema = query.plan.entity
+    var properties: [PropertySchema] = []
+    var expressions: [(term: Term, arguments: [Value])] = []
+    for (key, value) in propertiesToUpdate ?? [:] {
+      let property: PropertySchema = try entity.batchAttribute(
+        named: (key.base as? NSPropertyDescription)?.name ?? "\(key.base)")
+      properties.append(property)
+      let expression: NSExpression = value as? NSExpression ?? NSExpression(forConstantValue: nil)
+      if case .argument(let index) = expression.term {
+        let constant: Any? =
+          value is NSExpression ? expression.arguments[index].foundationValue : value
+        expressions.append((.argument(0), [try property.batchValue(constant)]))
+      } else {
+        expressions.append((expression.term, expression.arguments))
+      }
+    }
+    let values: Query = try Query(entity, computing: expressions)
+    let keys: [RowKey] = try context.store().write { transaction in
+      let keys: [RowKey] = try transaction.keys(query)
+      try transaction.assign(properties, to: values, in: keys)
+      _ = try transaction.updateDerivedAttributes(after: keys)
+      return keys
+    }
+    return NSBatchUpdateResult(context.batchResult(keys, as: resultType.rawValue), type: resultType)
+  }
+}

@@ -1,0 +1,111 @@
+import Foundation
+import PithPredicates
+import PithStore
+
+public enum NSMergePolicyType: UInt, Sendable {
+  /// The save fails.
+  case errorMergePolicyType
+  /// Where both sides changed a property, the stored value wins.
+  case mergeByPropertyStoreTrumpMergePolicyType
+  /// Where both sides changed a property, the context's value wins.
+  case mergeByPropertyObjectTrumpMergePolicyType
+  /// The context's whole object is written over the row.
+  case overwriteMergePolicyType
+  /// The context's changes to the object are dropped.
+  case rollbackMergePolicyType
+}
+
+/// What a save does when an object is out of date, or breaks a uniqueness constraint.
+///
+/// Its methods run on the saving context's queue, while the store's write lock is held.
+open class NSMergePolicy: NSObject, @unchecked Sendable {
+  public let mergeType: NSMergePolicyType
+
+  public init(merge type: NSMergePolicyType) {
+    mergeType = type
+  }
+
+  public static let error: NSMergePolicy = NSMergePolicy(merge: .errorMergePolicyType)
+  public static let rollback: NSMergePolicy = NSMergePolicy(merge: .rollbackMergePolicyType)
+  public static let overwrite: NSMergePolicy = NSMergePolicy(merge: .overwriteMergePolicyType)
+  public static let mergeByPropertyObjectTrump: NSMergePolicy = NSMergePolicy(
+    merge: .mergeByPropertyObjectTrumpMergePolicyType)
+  public static let mergeByPropertyStoreTrump: NSMergePolicy = NSMergePolicy(
+    merge: .mergeByPropertyStoreTrumpMergePolicyType)
+
+  /// Resolves conflicts with newer or deleted rows, or throws code 133020.
+  open func resolve(optimisticLockingConflicts list: [NSMergeConflict]) throws {
+    guard mergeType != .errorMergePolicyType else { throw NSMergeConflict.error(for: list) }
+    for conflict in list {
+      let object: NSManagedObject = conflict.sourceObject
+      guard let context = object.managedObjectContext else { continue }
+      guard let row: Row = conflict.storedRow else {
+        mergeType == .overwriteMergePolicyType ? context.reinsert(object) : context.markGone(object)
+        continue
+      }
+      switch mergeType {
+      case .mergeByPropertyStoreTrumpMergePolicyType:
+        object.reload(row, keeping: .unopposedEdits)
+      case .overwriteMergePolicyType:
+        object.reload(row, keeping: .object)
+      case .rollbackMergePolicyType:
+        if object.state.contains(.deleted) { context.insert(object) }
+        object.revertEdits()
+        object.reload(row, keeping: .row)
+      default:
+        object.reload(row, keeping: .edits)
+      }
+      context.event.refreshed.append(object)
+    }
+  }
+
+  /// Leaves one object for each unique value, or throws code 133021.
+  ///
+  /// The stored object survives, or else the first. Except under `rollback`, it gains the others'
+  /// relationships, and under object trump and `overwrite` the last one's attributes too.
+  open func resolve(constraintConflicts list: [NSConstraintConflict]) throws {
+    guard mergeType != .errorMergePolicyType, list.allSatisfy(\.isOfOneEntity) else {
+      throw NSConstraintConflict.error(for: list)
+    }
+    for conflict in list {
+      let all: [NSManagedObject] = conflict.objects.filter { !$0.isDeleted }
+      guard let survivor = all.first, let context = survivor.managedObjectContext else { continue }
+      for duplicate in all.dropFirst() {
+        if mergeType != .rollbackMergePolicyType {
+          let wins: Bool = mergeType != .mergeByPropertyStoreTrumpMergePolicyType
+          try context.absorb(duplicate, into: survivor, attributes: wins ? .replace : .keep)
+        } else if duplicate.isInserted {
+          context.markDeleted(duplicate)
+        } else {
+          duplicate.revertEdits()
+        }
+      }
+    }
+  }
+}
+
+public var NSErrorMergePolicy: AnyObject { NSMergePolicy.error }
+public var NSRollbackMergePolicy: AnyObject { NSMergePolicy.rollback }
+public var NSOverwriteMergePolicy: AnyObject { NSMergePolicy.overwrite }
+public var NSMergeByPropertyObjectTrumpMergePolicy: AnyObject {
+  NSMergePolicy.mergeByPropertyObjectTrump
+}
+public var NSMergeByPropertyStoreTrumpMergePolicy: AnyObject {
+  NSMergePolicy.mergeByPropertyStoreTrump
+}
+
+extension NSManagedObjectContext {
+  final var policy: NSMergePolicy {
+    if let type = mergePolicy as? NSMergePolicyType { return NSMergePolicy(merge: type) }
+    guard let policy = mergePolicy as? NSMergePolicy else {
+      preconditionFailure("mergePolicy must be an NSMergePolicy, not \(mergePolicy).")
+    }
+    return policy
+  }
+
+  /// Has an object whose row was deleted written again, under the same id.
+  fileprivate final func reinsert(_ object: NSManagedObject) {
+    object.state.insert(.inserted)
+    object.snapshot = nil
+  }
+}

@@ -1,0 +1,42 @@
+import PithPredicates
+import PithStore
+
+/// Pending objects by the hash of some of their values, so that fetch-then-insert stays linear.
+///
+/// An object is not taken out when it changes, so a lookup may return some that no longer match.
+final class PendingIndex {
+  private let entity: EntitySchema
+  private let slots: [Int]
+  private var buckets: [Int: ObjectList] = [:]
+  private var changed: [NSManagedObject]
+
+  init(_ entity: EntitySchema, slots: [Int], objects: [NSManagedObject]) {
+    self.entity = entity
+    self.slots = slots
+    changed = objects
+  }
+
+  func serves(_ entity: EntitySchema, _ equalities: [QueryPlan.Equality]) -> Bool {
+    self.entity === entity && slots.elementsEqual(equalities) { $0 == $1.slot }
+  }
+
+  func noteChange(of object: NSManagedObject) {
+    if changed.last !== object { changed.append(object) }
+  }
+
+  func objects(with values: some Sequence<Value>) -> [NSManagedObject] {
+    for object in changed where entity.includes(object.key.entity) && !object.values.isEmpty {
+      // The next change must be reported again.
+      object.state.remove(.noted)
+      buckets[Self.hash(slots.lazy.map { object.values[$0] }), default: ObjectList()].append(object)
+    }
+    changed.removeAll(keepingCapacity: true)
+    return buckets[Self.hash(values)]?.objects ?? []
+  }
+
+  private static func hash(_ values: some Sequence<Value>) -> Int {
+    var hasher: Hasher = Hasher()
+    for value in values { hasher.combine(value) }
+    return hasher.finalize()
+  }
+}

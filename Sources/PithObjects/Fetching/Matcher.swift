@@ -1,0 +1,46 @@
+import Foundation
+import PithPredicates
+import PithStore
+
+/// Matches and sorts objects in memory exactly as a store does its rows.
+struct Matcher {
+  private let plan: QueryPlan
+  private let evaluator: Evaluator
+
+  init(_ query: Query) {
+    plan = query.plan
+    evaluator = Evaluator(arguments: query.arguments, nils: .asInStore)
+  }
+
+  func matches(_ object: NSManagedObject) -> Bool {
+    guard plan.covers(object.key.entity),
+      object.state.isDisjoint(with: [.deleted, .gone, .detached])
+    else { return false }
+    return plan.shape.predicate.map { evaluator.matches($0.condition, .object(object)) } ?? true
+  }
+
+  /// The values that an object is sorted by, with itself last to break ties.
+  func sortValues(_ object: NSManagedObject) -> [Value] {
+    plan.shape.sorts.map { evaluator.value(of: $0.term, for: .object(object)) } + [.object(object)]
+  }
+
+  func precedes(_ first: [Value], _ second: [Value]) -> Bool {
+    for (index, sort) in plan.shape.sorts.enumerated() {
+      let order: ComparisonResult = first[index].order(
+        against: second[index], collation: sort.collation)
+      if order != .orderedSame { return (order == .orderedAscending) == sort.isAscending }
+    }
+    let last: Int = first.count - 1
+    return first[last].order(against: second[last], collation: .binary) == .orderedAscending
+  }
+
+  func precedes(_ first: NSManagedObject, _ second: NSManagedObject) -> Bool {
+    precedes(sortValues(first), sortValues(second))
+  }
+
+  func sorted(_ objects: [NSManagedObject]) -> [NSManagedObject] {
+    guard objects.count > 1 else { return objects }
+    return objects.map { (object: $0, values: sortValues($0)) }
+      .sorted { precedes($0.values, $1.values) }.map(\.object)
+  }
+}

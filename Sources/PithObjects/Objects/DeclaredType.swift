@@ -1,0 +1,82 @@
+import Foundation
+import PithPredicates
+
+/// Gives a property's value the type that a class declares for it.
+enum DeclaredType {
+  /// Nil if there is no way. A missing value becomes nil, zero or empty, as the type allows.
+  static func convert<T>(_ value: Any?, to type: T.Type) -> T? {
+    if let value, let exact = value as? T { return exact }
+    if let optional = type as? any OptionalType.Type {
+      return optional.wrapping(value) as? T
+    }
+    if let raw = type as? any RawRepresentable.Type { return make(raw, from: value) as? T }
+    guard let value else { return empty(type) }
+    switch (type, Value(value)) {
+    case (let integer as any BinaryInteger.Type, let number):
+      return number.wholeNumber.map { integer.init(truncatingIfNeeded: $0) } as? T
+    case (let real as any BinaryFloatingPoint.Type, let number):
+      return number.number.map { real.init($0) } as? T
+    case (is Decimal.Type, .decimal(let decimal)):
+      return decimal as? T
+    case (is NSDecimalNumber.Type, let number):
+      return number.stored(as: .decimalAttributeType)?.foundationValue as? T
+    case (is NSDate.Type, .date(let time)):
+      return NSDate(timeIntervalSinceReferenceDate: time) as? T
+    case (is NSUUID.Type, .uuid(let uuid)):
+      return NSUUID(uuidString: uuid.uuidString) as? T
+    default:
+      return nil
+    }
+  }
+
+  private static func make<Raw: RawRepresentable>(_ type: Raw.Type, from value: Any?) -> Raw? {
+    convert(value, to: Raw.RawValue.self).flatMap(Raw.init)
+  }
+
+  private static func empty<T>(_ type: T.Type) -> T? {
+    if let integer = type as? any BinaryInteger.Type {
+      return integer.init(truncatingIfNeeded: 0) as? T
+    }
+    if let real = type as? any BinaryFloatingPoint.Type { return real.init(0.0) as? T }
+    let candidates: [Any] = [
+      false, "", Data(), Date(timeIntervalSinceReferenceDate: 0), Decimal(0), NSDecimalNumber.zero,
+      UUID(uuid: (0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)), URL(fileURLWithPath: "/"),
+      [Any](), [AnyHashable: Any](), Set<AnyHashable>(), NSSet(), NSOrderedSet(),
+    ]
+    return candidates.lazy.compactMap { $0 as? T }.first
+  }
+}
+
+/// `Optional`, seen without its wrapped type.
+protocol OptionalType {
+  static var wrappedType: Any.Type { get }
+  /// Nil, or the value converted and wrapped. It is `Void` if the value cannot be converted.
+  static func wrapping(_ value: Any?) -> Any
+}
+
+extension Optional: OptionalType {
+  static var wrappedType: Any.Type { Wrapped.self }
+
+  static func wrapping(_ value: Any?) -> Any {
+    guard let value else { return Self.none as Any }
+    if let converted = DeclaredType.convert(value, to: Wrapped.self) { return converted }
+    return Wrapped.self is any RawRepresentable.Type ? Self.none as Any : ()
+  }
+}
+
+/// A `Set` of managed objects, which can be made without going through `NSSet`.
+protocol ManagedObjectSet {
+  init(members: [NSManagedObject])
+}
+
+extension Set: ManagedObjectSet where Element: NSManagedObject {
+  init(members: [NSManagedObject]) {
+    self.init(members.lazy.compactMap { $0 as? Element })
+  }
+}
+
+extension Optional: ManagedObjectSet where Wrapped: ManagedObjectSet {
+  init(members: [NSManagedObject]) {
+    self = Wrapped(members: members)
+  }
+}

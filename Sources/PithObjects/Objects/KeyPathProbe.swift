@@ -1,0 +1,67 @@
+import Foundation
+import PithModel
+import PithPredicates
+import Synchronization
+
+/// Names a Swift key path by reading it on an object that only records the keys asked of it.
+///
+/// A key path to a computed property carries no name in a release build.
+enum KeyPathProbe {
+  private final class Recording {
+    var keys: [String] = []
+  }
+
+  private static let names: Mutex<[AnyKeyPath & Sendable: String]> = Mutex([:])
+
+  /// An entity without properties, so that every accessor takes its general path.
+  private static let runtime: EntityRuntime = {
+    let entity: NSEntityDescription = NSEntityDescription()
+    entity.name = "KeyPathProbe"
+    let model: NSManagedObjectModel = NSManagedObjectModel()
+    model.entities = [entity]
+    return withExtendedLifetime(model) { .of(entity) }
+  }()
+
+  static func name(of keyPath: AnyKeyPath, on type: NSManagedObject.Type) -> String? {
+    // A key path without subscripts holds nothing that a thread could change.
+    let shared: AnyKeyPath & Sendable = unsafeBitCast(keyPath, to: (AnyKeyPath & Sendable).self)
+    if let known = names.withLock({ $0[shared] }) { return known }
+    let recording: Recording = Recording()
+    _ = (probe(type, for: recording) as Any)[keyPath: keyPath]
+    guard !recording.keys.isEmpty else { return nil }
+    let name: String = recording.keys.joined(separator: ".")
+    names.withLock { $0[shared] = name }
+    return name
+  }
+
+  /// Notes a key, and returns a stand-in value: another probe, if the key path may go on.
+  static func record<T>(_ key: String, on object: NSManagedObject) -> T {
+    guard case .opaque(let recording as Recording) = object.values.first else {
+      preconditionFailure("A probe has its recording as its only value.")
+    }
+    recording.keys.append(key)
+    let wrapped: Any.Type = (T.self as? any OptionalType.Type)?.wrappedType ?? T.self
+    let next: NSManagedObject? = (wrapped as? NSManagedObject.Type).map {
+      probe($0, for: recording)
+    }
+    let candidates: [Any?] = [next] + (-1...255).map { NSNumber(value: $0) }
+    guard let value = candidates.lazy.compactMap({ DeclaredType.convert($0, to: T.self) }).first
+    else { preconditionFailure("A key path cannot name '\(key)'. Name it with a string.") }
+    return value
+  }
+
+  private static func probe(_ type: NSManagedObject.Type, for recording: Recording)
+    -> NSManagedObject
+  {
+    let probe: NSManagedObject = type.init(entity: runtime.schema.description, insertInto: nil)
+    probe.state = .probe
+    probe.values = [.opaque(recording)]
+    return probe
+  }
+}
+
+extension NSManagedObject: KeyPathNaming {
+  package static func name(of keyPath: AnyKeyPath) -> String? {
+    KeyPathProbe.name(of: keyPath, on: self)
+  }
+}

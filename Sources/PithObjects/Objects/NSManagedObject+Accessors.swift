@@ -1,0 +1,176 @@
+import Foundation
+import PithPredicates
+import PithStore
+
+/// What generated and translated classes use in place of `@NSManaged`.
+extension NSManagedObject {
+  /// A property as its declared type. A key that the entity lacks traps.
+  ///
+  /// When the caller is optimised, the tests of `T` fold away and leave one direct call.
+  @inlinable
+  public final subscript<T>(managed key: StaticString) -> T {
+    get {
+      func known<Known>(_ value: Known) -> T { unsafeBitCast(value, to: T.self) }
+      if T.self == String?.self { return known(managedText(key)) }
+      if T.self == String.self { return known(managedText(key) ?? "") }
+      if T.self == Int16.self { return known(Int16(truncatingIfNeeded: managedInteger(key))) }
+      if T.self == Int32.self { return known(Int32(truncatingIfNeeded: managedInteger(key))) }
+      if T.self == Int64.self { return known(managedInteger(key)) }
+      if T.self == Bool.self { return known(managedInteger(key) != 0) }
+      if T.self == Double.self { return known(managedReal(key)) }
+      if T.self == Date?.self { return known(managedDate(key)) }
+      if T.self == UUID?.self { return known(managedUUID(key)) }
+      return managedValue(key)
+    }
+    set {
+      func known<Known>(_: Known.Type) -> Known { unsafeBitCast(newValue, to: Known.self) }
+      if T.self == String?.self { return setManagedText(known(String?.self), key) }
+      if T.self == String.self { return setManagedText(known(String.self), key) }
+      if T.self == Int16.self { return setManagedInteger(Int64(known(Int16.self)), key) }
+      if T.self == Int32.self { return setManagedInteger(Int64(known(Int32.self)), key) }
+      if T.self == Int64.self { return setManagedInteger(known(Int64.self), key) }
+      if T.self == Bool.self { return setManagedFlag(known(Bool.self), key) }
+      if T.self == Double.self { return setManagedReal(known(Double.self), key) }
+      if T.self == Date?.self { return setManagedDate(known(Date?.self), key) }
+      if T.self == UUID?.self { return setManagedUUID(known(UUID?.self), key) }
+      setManagedValue(newValue, key)
+    }
+  }
+
+  /// A property as `primitiveValue(forKey:)` and `setPrimitiveValue(_:forKey:)` treat it.
+  public final subscript<T>(primitive key: StaticString) -> T {
+    get { managedValue(key) }
+    set { setPrimitiveValue(newValue, forKey: key.description) }
+  }
+
+  public final func addManaged(_ object: NSManagedObject, to key: StaticString) {
+    addMember(object, to: property(key))
+  }
+
+  public final func removeManaged(_ object: NSManagedObject, from key: StaticString) {
+    removeMember(object, from: property(key))
+  }
+
+  public final func addManaged(_ members: some Sequence, to key: StaticString) {
+    let relationship: PropertySchema = property(key)
+    for object in objects(in: Array(members), for: relationship) {
+      addMember(object, to: relationship)
+    }
+  }
+
+  public final func removeManaged(_ members: some Sequence, from key: StaticString) {
+    let relationship: PropertySchema = property(key)
+    for object in objects(in: Array(members), for: relationship) {
+      removeMember(object, from: relationship)
+    }
+  }
+
+  private final func property(_ key: StaticString) -> PropertySchema {
+    runtime.slots[key].map { runtime.schema.properties[$0] } ?? runtime.property(key.description)
+  }
+
+  // MARK: Reading
+
+  /// The slot of a key, ready to be read. Nil sends the caller down the general path.
+  @inline(__always)
+  private final func readableSlot(_ key: StaticString) -> Int? {
+    prepareToRead()
+    return runtime.slots[key]
+  }
+
+  @usableFromInline final func managedText(_ key: StaticString) -> String? {
+    if let slot = readableSlot(key) {
+      if case .text(let text) = values[slot] { return text }
+      if values[slot].isNull { return nil }
+    }
+    return managedValue(key)
+  }
+
+  @usableFromInline final func managedInteger(_ key: StaticString) -> Int64 {
+    if let slot = readableSlot(key) {
+      if case .integer(let whole) = values[slot] { return whole }
+      if case .bool(let flag) = values[slot] { return flag ? 1 : 0 }
+    }
+    return managedValue(key)
+  }
+
+  @usableFromInline final func managedReal(_ key: StaticString) -> Double {
+    if let slot = readableSlot(key), case .real(let real) = values[slot] { return real }
+    return managedValue(key)
+  }
+
+  @usableFromInline final func managedDate(_ key: StaticString) -> Date? {
+    if let slot = readableSlot(key) {
+      if case .date(let time) = values[slot] { return Date(timeIntervalSinceReferenceDate: time) }
+      if values[slot].isNull { return nil }
+    }
+    return managedValue(key)
+  }
+
+  @usableFromInline final func managedUUID(_ key: StaticString) -> UUID? {
+    if let slot = readableSlot(key), case .uuid(let uuid) = values[slot] { return uuid }
+    return managedValue(key)
+  }
+
+  @usableFromInline final func managedValue<T>(_ key: StaticString) -> T {
+    if state.contains(.probe) { return KeyPathProbe.record(key.description, on: self) }
+    let property: PropertySchema = property(key)
+    if property.kind == .toMany, let set = T.self as? any ManagedObjectSet.Type,
+      let typed = set.init(members: members(property)) as? T
+    {
+      return typed
+    }
+    let value: Any? = publicValue(of: property)
+    guard let typed = DeclaredType.convert(value, to: T.self) else {
+      preconditionFailure(
+        "\(property.path) holds \(value ?? "nil"), but is declared as \(T.self). "
+          + "Declare it with the model's type, as an optional if it can be nil.")
+    }
+    return typed
+  }
+
+  // MARK: Writing
+
+  @inline(__always)
+  private final func set(_ value: consuming Value, as form: EntityRuntime.Form, _ key: StaticString)
+  {
+    guard let slot = runtime.slots[key], runtime.forms[slot] == form else {
+      return setPublicValue(value.foundationValue, of: property(key))
+    }
+    store(value, at: slot)
+  }
+
+  @usableFromInline final func setManagedText(_ text: String?, _ key: StaticString) {
+    set(text.map(Value.text) ?? .null, as: .text, key)
+  }
+
+  @usableFromInline final func setManagedInteger(_ whole: Int64, _ key: StaticString) {
+    set(.integer(whole), as: .integer, key)
+  }
+
+  @usableFromInline final func setManagedFlag(_ flag: Bool, _ key: StaticString) {
+    set(.bool(flag), as: .bool, key)
+  }
+
+  /// SQLite stores NaN as NULL, so memory does too.
+  @usableFromInline final func setManagedReal(_ real: Double, _ key: StaticString) {
+    set(real.isNaN ? .null : .real(real), as: .real, key)
+  }
+
+  @usableFromInline final func setManagedDate(_ date: Date?, _ key: StaticString) {
+    set(date.map { .date($0.timeIntervalSinceReferenceDate) } ?? .null, as: .date, key)
+  }
+
+  @usableFromInline final func setManagedUUID(_ uuid: UUID?, _ key: StaticString) {
+    set(uuid.map(Value.uuid) ?? .null, as: .uuid, key)
+  }
+
+  @usableFromInline final func setManagedValue<T>(_ value: T, _ key: StaticString) {
+    let property: PropertySchema = property(key)
+    if property.kind == .toOne, let object = value as? NSManagedObject {
+      setRelatedObject(object, of: property)
+    } else {
+      setPublicValue(value, of: property)
+    }
+  }
+}

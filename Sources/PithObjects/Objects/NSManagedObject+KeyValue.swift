@@ -1,0 +1,169 @@
+import Foundation
+import PithModel
+import PithPredicates
+import PithStore
+
+extension NSManagedObject {
+  /// Follows dotted keys. After a to-many, `@count` gives its size and other keys an array.
+  public final func value(forKeyPath keyPath: String) -> Any? {
+    let keys: [Substring] = keyPath.split(separator: ".", maxSplits: 1)
+    guard keys.count == 2 else { return value(forKey: keyPath) }
+    let (first, rest): (String, String) = (String(keys[0]), String(keys[1]))
+    guard let property = runtime.schema[first], property.kind == .toMany else {
+      return (value(forKey: first) as? NSManagedObject)?.value(forKeyPath: rest)
+    }
+    guard rest.hasPrefix("@") else {
+      return members(property).compactMap { $0.value(forKeyPath: rest) }
+    }
+    return NSExpression(forKeyPath: keyPath).expressionValue(with: self, context: nil)
+  }
+
+  public final func setValuesForKeys(_ keyedValues: [String: Any]) {
+    for (key, value) in keyedValues { setValue(value, forKey: key) }
+  }
+
+  /// The values of these keys, with `NSNull` for nil.
+  public final func dictionaryWithValues(forKeys keys: [String]) -> [String: Any] {
+    Dictionary(keys.map { ($0, value(forKey: $0) ?? NSNull()) }) { $1 }
+  }
+
+  public final func primitiveValue(forKey key: String) -> Any? {
+    publicValue(of: runtime.property(key))
+  }
+
+  /// Sets a value without marking the object as changed or keeping an inverse up.
+  ///
+  /// The value is saved along with any other change of the object.
+  public final func setPrimitiveValue(_ value: Any?, forKey key: String) {
+    let property: PropertySchema = runtime.property(key)
+    prepareToRead()
+    if property.isRelationship && state.contains(.announcing) {
+      return setPublicValue(value, of: property)
+    }
+    if state.isDisjoint(with: [.awaking, .gone]) && !property.isTransient {
+      keepSnapshot()
+      state.insert(.hasPrimitiveChanges)
+      if hasChanges { managedObjectContext?.hierarchy(of: self).reindex(self) }
+    }
+    switch property.kind {
+    case .attribute: values[property.slot] = attributeValue(value, for: property)
+    case .toOne:
+      values[property.slot] = objects(in: value, for: property).first.map(Value.object) ?? .null
+    case .toMany: membership(property).replaceUnannounced(with: objects(in: value, for: property))
+    case .fetched: values[property.slot] = .null
+    }
+  }
+
+  final func beginAnnouncedChange(of property: PropertySchema) {
+    let log: UndoLog? = noteChange(of: property.slot)
+    if property.isRelationship {
+      state.insert(.announcing)
+    } else {
+      log?.record(.value(self, slot: property.slot, old: values[property.slot]))
+    }
+  }
+
+  final func endAnnouncedChange(of property: PropertySchema) {
+    state.remove(.announcing)
+    noteChange(of: property.slot)
+  }
+
+  // MARK: Between `Any` and slots
+
+  final func publicValue(of property: PropertySchema) -> Any? {
+    prepareToRead()
+    switch property.kind {
+    case .toOne:
+      return relatedObject(property)
+    case .toMany:
+      return loadedMembership(property).collection(isOrdered: property.isOrdered)
+    case .fetched:
+      return fetchedObjects(property)
+    case .attribute:
+      if property.attributeType == .transformableAttributeType,
+        case .data(let data) = values[property.slot]
+      {
+        values[property.slot] = .opaque(BoxedValue(decoding: data, for: property))
+      }
+      return values[property.slot].attributeValue(of: property)
+    }
+  }
+
+  final func publicValue(_ value: Value, of property: PropertySchema) -> Any? {
+    property.kind == .toOne ? object(in: value) : value.attributeValue(of: property)
+  }
+
+  final func setPublicValue(_ value: Any?, of property: PropertySchema) {
+    switch property.kind {
+    case .attribute: store(attributeValue(value, for: property), at: property.slot)
+    case .toOne: setRelatedObject(objects(in: value, for: property).first, of: property)
+    case .toMany: setMembers(objects(in: value, for: property), of: property)
+    case .fetched: preconditionFailure("\(property.path) is a fetched property, and cannot be set.")
+    }
+  }
+
+  private final func attributeValue(_ value: Any?, for property: PropertySchema) -> Value {
+    guard let converted = Value(attribute: value, of: property) else {
+      preconditionFailure(
+        "\(property.path) cannot hold \(value ?? "nil"), which is of another type.")
+    }
+    return converted
+  }
+
+  /// The managed objects in a value that is nil, one of them, or any collection of them.
+  final func objects(in value: Any?, for relationship: PropertySchema) -> [NSManagedObject] {
+    let elements: [Value] =
+      switch Value(value) {
+      case .null: []
+      case .list(let elements) where relationship.kind == .toMany: elements
+      case let single: [single]
+      }
+    return elements.map { element in
+      guard case .object(let object as NSManagedObject) = element else {
+        preconditionFailure("\(relationship.path) holds managed objects, not \(element.summary).")
+      }
+      return object
+    }
+  }
+
+  /// Runs a fetched property's request, once until the object is refreshed.
+  private final func fetchedObjects(_ property: PropertySchema) -> [NSManagedObject] {
+    if let known = values[property.slot].boxed?.value as? [NSManagedObject] { return known }
+    guard let context = managedObjectContext,
+      let description = property.description as? NSFetchedPropertyDescription,
+      let template = description.template
+    else { return [] }
+    let request: NSFetchRequest<NSManagedObject> = NSFetchRequest(
+      template,
+      variables: [
+        "FETCH_SOURCE": self, "FETCHED_PROPERTY": ["userInfo": description.userInfo ?? [:]],
+      ])
+    guard let objects = context.reading({ try context.fetch(request) }) else { return [] }
+    values[property.slot] = .opaque(BoxedValue(objects))
+    return objects
+  }
+}
+
+extension NSManagedObject: KeyValueObject {
+  package final var rowKey: RowKey { key }
+
+  /// The value as it will be once the context is saved, so deleted objects count for nothing.
+  package final func predicateValue(forKey key: String) -> Value? {
+    if key == "objectID" { return .object(self) }
+    guard let property = runtime.schema[key] else { return nil }
+    loadRow()
+    switch property.kind {
+    case .toOne:
+      return isDeleted ? .null : relatedObject(property).map(Value.object) ?? .null
+    case .toMany:
+      return .list(isDeleted ? [] : members(property).filter { !$0.isDeleted }.map(Value.object))
+    case .fetched:
+      return .list(fetchedObjects(property).map(Value.object))
+    case .attribute:
+      guard !isDeleted else { return .null }
+      guard let box: BoxedValue = values[property.slot].boxed else { return values[property.slot] }
+      return property.isTransient
+        ? Value(box.value) : (try? box.encoded(for: property)).map(Value.data) ?? .null
+    }
+  }
+}

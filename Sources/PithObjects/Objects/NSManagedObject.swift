@@ -1,0 +1,164 @@
+import Foundation
+import PithModel
+import PithPredicates
+import PithStore
+
+/// One record, as a context sees it.
+///
+/// Use an object only on its context's queue. `objectID`, `entity`, `managedObjectContext`,
+/// hashing and equality may be used anywhere, and never fire a fault.
+open class NSManagedObject: NSObject, NSFetchRequestResult {
+  final let runtime: EntityRuntime
+  @exclusivity(unchecked) final var link: ContextLink?
+  @exclusivity(unchecked) final var key: RowKey
+  @exclusivity(unchecked) final var state: ObjectState = []
+  @exclusivity(unchecked) final var version: Int64 = 0
+  /// By slot. It is empty while the row has not been read.
+  @exclusivity(unchecked) final var values: [Value]
+  /// The values as last read or saved, kept from the first change on.
+  @exclusivity(unchecked) final var snapshot: [Value]?
+  /// The slots that have been set since the last save.
+  @exclusivity(unchecked) final var changedSlots: SlotSet = SlotSet()
+
+  /// Makes an object with the model's defaults, and inserts it if there is a context.
+  public required init(entity: NSEntityDescription, insertInto context: NSManagedObjectContext?) {
+    let own: EntityRuntime = .of(entity)
+    runtime = context?.counterpart(of: own) ?? own
+    key = RowKey(id: TemporaryIDs.next(), entity: runtime.schema.number)
+    values = runtime.defaults
+    super.init()
+    context?.insert(self)
+  }
+
+  /// Inserts a new object of the entity that this class represents.
+  public required convenience init(context: NSManagedObjectContext) {
+    self.init(entity: context.entity(for: Self.self).schema.description, insertInto: context)
+  }
+
+  /// The entity that this class represents, in the model most recently put to use.
+  open class func entity() -> NSEntityDescription {
+    guard let entity: EntityRuntime = ModelRuntime.anyEntity(for: self) else {
+      preconditionFailure("No model has an entity for \(self). Load the model first.")
+    }
+    return entity.schema.description
+  }
+
+  @_disfavoredOverload
+  open class func fetchRequest() -> NSFetchRequest<any NSFetchRequestResult> {
+    NSFetchRequest(entityName: entity().name ?? "")
+  }
+
+  // MARK: Identity and state
+
+  public final var entity: NSEntityDescription { runtime.schema.description }
+
+  /// Temporary until the object is saved to a store, or given a permanent ID.
+  public final var objectID: NSManagedObjectID {
+    NSManagedObjectID(key, of: runtime.schema, origin: link?.origin)
+  }
+
+  /// Nil once the object's deletion is saved, or its context is reset or gone.
+  public final var managedObjectContext: NSManagedObjectContext? {
+    state.contains(.detached) ? nil : link?.context
+  }
+
+  public final var isInserted: Bool { state.isInserted }
+  public final var isUpdated: Bool { state.isUpdated }
+  /// Whether the next save deletes the object, or its row has turned out to be gone.
+  public final var isDeleted: Bool { !state.isDisjoint(with: [.deleted, .gone]) }
+  public final var isFault: Bool { state.contains(.fault) }
+  public final var hasChanges: Bool { state.isPending }
+
+  public final override var hash: Int { Int(bitPattern: ObjectIdentifier(self)) >> 4 }
+
+  public final override func isEqual(_ other: Any?) -> Bool {
+    other as? NSManagedObject === self
+  }
+
+  open override var description: String {
+    let data: String =
+      isFault
+      ? "<fault>"
+      : runtime.schema.properties.filter { $0.kind == .attribute }
+        .map { "\($0.name) = \(values[$0.slot].summary)" }.joined(separator: ", ")
+    return "<\(type(of: self)) \(objectID.uriRepresentation()): \(data)>"
+  }
+
+  // MARK: Life cycle
+
+  /// Runs once, when the object is first inserted.
+  open func awakeFromInsert() {}
+
+  /// Runs when a fault fires. What it sets is not tracked, and leaves inverses alone.
+  open func awakeFromFetch() {}
+
+  /// Runs inside `delete(_:)`, while relationships are intact.
+  open func prepareForDeletion() {}
+
+  /// Runs before a save, for deleted objects too, and again if it changes the object.
+  open func willSave() {}
+
+  open func didSave() {}
+  open func willTurnIntoFault() {}
+  open func didTurnIntoFault() {}
+
+  // MARK: Validation
+
+  /// Throws if the object breaks a rule of the model. A save calls it for each new object.
+  open func validateForInsert() throws {
+    try validateProperties()
+  }
+
+  /// Throws if the object breaks a rule of the model. A save calls it for each changed object.
+  open func validateForUpdate() throws {
+    try validateProperties()
+  }
+
+  /// Throws if a relationship with the Deny rule is not empty.
+  open func validateForDelete() throws {
+    try validateDeletion()
+  }
+
+  // MARK: Key-value coding
+
+  /// A property's value, with numbers as `NSNumber`, and a to-many as `NSSet` or `NSOrderedSet`.
+  ///
+  /// Linux has no Objective-C runtime, so this does not call a subclass's own accessors.
+  open func value(forKey key: String) -> Any? {
+    guard let property = runtime.schema[key] else { return value(forUndefinedKey: key) }
+    return publicValue(of: property)
+  }
+
+  /// Sets a property and keeps its inverse up. A value of the wrong type traps.
+  open func setValue(_ value: Any?, forKey key: String) {
+    guard let property = runtime.schema[key] else { return setValue(value, forUndefinedKey: key) }
+    setPublicValue(value, of: property)
+  }
+
+  /// Traps. Override it to answer for keys that the model lacks, such as a section's name.
+  open func value(forUndefinedKey key: String) -> Any? {
+    key == "objectID" ? objectID : publicValue(of: runtime.property(key))
+  }
+
+  /// Traps. Override it to accept keys that the model lacks.
+  open func setValue(_ value: Any?, forUndefinedKey key: String) {
+    setPublicValue(value, of: runtime.property(key))
+  }
+
+  /// Fires the fault, if the object is one.
+  open func willAccessValue(forKey key: String?) {
+    prepareToRead()
+  }
+
+  open func didAccessValue(forKey key: String?) {}
+
+  /// Announces a change that is about to be made with `setPrimitiveValue(_:forKey:)`.
+  open func willChangeValue(forKey key: String) {
+    if let property = runtime.schema[key] { beginAnnouncedChange(of: property) }
+  }
+
+  /// Ends an announced change, and brings the property's inverse up to date.
+  open func didChangeValue(forKey key: String) {
+    if let property = runtime.schema[key] { endAnnouncedChange(of: property) }
+  }
+}

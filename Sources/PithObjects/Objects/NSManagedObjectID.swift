@@ -1,0 +1,65 @@
+import Foundation
+import PithModel
+import PithPredicates
+import PithStore
+
+/// Names one record, in every context and on every thread.
+public final class NSManagedObjectID: NSObject, NSFetchRequestResult, @unchecked Sendable {
+  /// Sets this process's temporary IDs apart from another's.
+  private static let temporaryPrefix: String = "t\(UUID().uuidString)-"
+
+  package let rowKey: RowKey
+  let schema: EntitySchema
+  /// Empty for a temporary ID.
+  let storeIdentifier: String
+  public private(set) weak var persistentStore: NSPersistentStore?
+
+  init(_ key: RowKey, of schema: EntitySchema, origin: StoreOrigin?) {
+    let store: StoreOrigin.Identity? = key.isTemporary ? nil : origin?.identity
+    rowKey = key
+    self.schema = schema
+    storeIdentifier = store?.identifier ?? ""
+    persistentStore = store?.store
+  }
+
+  /// Nil if the URI names nothing that could be in that store.
+  convenience init?(_ uri: URL, in schema: Schema, origin: StoreOrigin) {
+    let parts: [String] = uri.pathComponents
+    guard uri.scheme == "x-coredata", parts.count == 3, let entity = schema[parts[1]] else {
+      return nil
+    }
+    let isTemporary: Bool = parts[2].hasPrefix(Self.temporaryPrefix)
+    guard isTemporary || (parts[2].hasPrefix("p") && uri.host == origin.identity.identifier),
+      let number = Int64(parts[2].dropFirst(isTemporary ? Self.temporaryPrefix.count : 1)),
+      number > 0
+    else { return nil }
+    let key: RowKey = RowKey(id: isTemporary ? -number : number, entity: entity.number)
+    self.init(key, of: entity, origin: origin)
+  }
+
+  public var entity: NSEntityDescription { schema.description }
+  public var isTemporaryID: Bool { rowKey.isTemporary }
+
+  /// `x-coredata://store/Entity/p1`. That of a permanent ID stays valid across launches.
+  public func uriRepresentation() -> URL {
+    var components: URLComponents = URLComponents()
+    components.scheme = "x-coredata"
+    components.host = storeIdentifier
+    components.path =
+      "/\(schema.name)/"
+      + (isTemporaryID ? "\(Self.temporaryPrefix)\(-rowKey.id)" : "p\(rowKey.id)")
+    return components.url ?? URL(fileURLWithPath: components.path)
+  }
+
+  public override var hash: Int { Int(truncatingIfNeeded: rowKey.id) &* 31 &+ Int(rowKey.entity) }
+  public override var description: String { uriRepresentation().absoluteString }
+
+  public override func isEqual(_ other: Any?) -> Bool {
+    guard let other = other as? NSManagedObjectID else { return false }
+    return rowKey == other.rowKey && storeIdentifier == other.storeIdentifier
+  }
+}
+
+extension NSManagedObjectID: KeyValueObject {
+  package func predicateValue(forKey key: String) -> Value? { nil }
+}

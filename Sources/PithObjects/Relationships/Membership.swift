@@ -1,0 +1,117 @@
+import Foundation
+
+/// One object's to-many relationship: its unsaved changes and, once they are read, its members.
+///
+/// Keeping the two apart lets an object join a large relationship without reading it.
+final class Membership {
+  @exclusivity(unchecked) private(set) var current: ObjectList = ObjectList()
+  @exclusivity(unchecked) var added: ObjectList = ObjectList()
+  @exclusivity(unchecked) var removed: ObjectList = ObjectList()
+  /// Whether `current` is up to date. If not, it only hints at an unsaved order.
+  private(set) var isLoaded: Bool
+  /// Whether the order has changed by more than removing and appending.
+  private(set) var isReordered: Bool = false
+  private var cachedCollection: NSObject?
+
+  init(isLoaded: Bool) {
+    self.isLoaded = isLoaded
+  }
+
+  var hasChanges: Bool { isReordered || !added.isEmpty || !removed.isEmpty }
+
+  func contains(_ object: NSManagedObject) -> Bool {
+    current.contains(object)
+  }
+
+  func add(_ object: NSManagedObject, isOrdered: Bool) {
+    if isLoaded { current.append(object) }
+    if !removed.remove(object) {
+      added.append(object)
+    } else if isOrdered {
+      isReordered = true
+    }
+    cachedCollection = nil
+  }
+
+  func remove(_ object: NSManagedObject) {
+    current.remove(object)
+    if !added.remove(object) { removed.append(object) }
+    cachedCollection = nil
+  }
+
+  /// Takes the same members in another order.
+  func reorder(_ objects: [NSManagedObject]) {
+    current = ObjectList(distinct: objects)
+    isReordered = true
+    cachedCollection = nil
+  }
+
+  /// Lays the unsaved changes over the stored members.
+  func load(_ stored: [NSManagedObject]) {
+    var members: ObjectList = ObjectList(distinct: stored)
+    for object in removed.objects { members.remove(object) }
+    for object in added.objects { members.append(object) }
+    if isReordered {
+      var ordered: ObjectList = ObjectList(
+        distinct: current.objects.filter { members.contains($0) })
+      for object in members.objects { ordered.append(object) }
+      members = ordered
+    }
+    current = members
+    isLoaded = true
+    cachedCollection = nil
+  }
+
+  /// Shows other members without recording a change.
+  func replaceUnannounced(with objects: [NSManagedObject]) {
+    current = ObjectList()
+    for object in objects { current.append(object) }
+    isLoaded = true
+    cachedCollection = nil
+  }
+
+  /// Has the members read again when they are next needed. Unsaved changes stay.
+  func invalidate() {
+    isLoaded = false
+    cachedCollection = nil
+    if !isReordered { current = ObjectList() }
+  }
+
+  /// Drops every trace of an object, or puts another in its place.
+  func replace(_ object: NSManagedObject, with other: NSManagedObject?) {
+    func replace(in list: inout ObjectList) {
+      if list.remove(object), let other { list.append(other) }
+    }
+    replace(in: &current)
+    replace(in: &added)
+    replace(in: &removed)
+    cachedCollection = nil
+  }
+
+  func commit() {
+    added = ObjectList()
+    removed = ObjectList()
+    isReordered = false
+  }
+
+  func rollBack(isTransient: Bool) {
+    guard hasChanges else { return }
+    let kept: [NSManagedObject] = current.objects.filter { !added.contains($0) } + removed.objects
+    commit()
+    isTransient ? replaceUnannounced(with: kept) : invalidate()
+  }
+
+  /// The members as an immutable `NSSet` or `NSOrderedSet`.
+  func collection(isOrdered: Bool) -> NSObject {
+    let collection: NSObject =
+      cachedCollection ?? Self.collection(current.objects, isOrdered: isOrdered)
+    cachedCollection = collection
+    return collection
+  }
+
+  static func collection(_ objects: [NSManagedObject], isOrdered: Bool) -> NSObject {
+    isOrdered
+      ? NSOrderedSet(objects: objects as [AnyObject], count: objects.count)
+      : NSSet(objects: objects as [AnyObject], count: objects.count)
+  }
+}

@@ -1,0 +1,71 @@
+import Foundation
+import PithStore
+
+extension NSManagedObject {
+  /// A live view of a to-many relationship. Changing it changes the relationship.
+  public final func mutableSetValue(forKey key: String) -> NSMutableSet {
+    let proxy: MutableSetProxy = MutableSetProxy(capacity: 0)
+    proxy.target = (self, runtime.property(key))
+    return proxy
+  }
+
+  /// An ordered relationship's members. Changing the set changes the relationship.
+  public final func mutableOrderedSetValue(forKey key: String) -> NSMutableOrderedSet {
+    MutableOrderedSetProxy((self, runtime.property(key)))
+  }
+}
+
+/// The relationship that a proxy stands for.
+typealias ProxyTarget = (owner: NSManagedObject, relationship: PropertySchema)
+
+private final class MutableSetProxy: NSMutableSet {
+  var target: ProxyTarget?
+
+  private var members: NSSet {
+    target.map { NSSet(array: $0.owner.members($0.relationship)) } ?? NSSet()
+  }
+
+  override var count: Int {
+    target.map { $0.owner.loadedMembership($0.relationship).current.count } ?? 0
+  }
+  override var allObjects: [Any] { target.map { $0.owner.members($0.relationship) } ?? [] }
+
+  override func objectEnumerator() -> NSEnumerator { members.objectEnumerator() }
+  override func copy(with zone: NSZone? = nil) -> Any { members }
+  override func mutableCopy(with zone: NSZone? = nil) -> Any { NSMutableSet(array: allObjects) }
+
+  override func member(_ object: Any) -> Any? {
+    guard let (owner, relationship) = target, let object = object as? NSManagedObject else {
+      return nil
+    }
+    return owner.loadedMembership(relationship).contains(object) ? object : nil
+  }
+
+  override func add(_ object: Any) { addObjects(from: [object]) }
+  override func remove(_ object: Any) { remove([object]) }
+  override func union(_ other: Set<AnyHashable>) { addObjects(from: other.map(\.base)) }
+  override func minus(_ other: Set<AnyHashable>) { remove(other.map(\.base)) }
+  override func removeAllObjects() { remove(allObjects) }
+
+  override func intersect(_ other: Set<AnyHashable>) {
+    remove(allObjects.filter { !other.contains($0 as? NSManagedObject) })
+  }
+
+  override func setSet(_ other: Set<AnyHashable>) {
+    target.map { $0.owner.setPublicValue(other.map(\.base), of: $0.relationship) }
+  }
+
+  override func addObjects(from objects: [Any]) {
+    guard let (owner, relationship) = target else { return }
+    for object in owner.objects(in: objects, for: relationship) {
+      owner.addMember(object, to: relationship)
+    }
+  }
+
+  private func remove(_ objects: [Any]) {
+    guard let (owner, relationship) = target else { return }
+    for object in owner.objects(in: objects, for: relationship) {
+      owner.removeMember(object, from: relationship)
+    }
+  }
+}

@@ -1,0 +1,128 @@
+import Foundation
+import PithPredicates
+import PithStore
+
+/// Keeps a fetch's results up to date as its context changes. Use it on the context's queue.
+///
+/// It judges only the objects that changed. It fetches again just when that cannot tell: for a
+/// window (a limit or an offset), or when a change lies at the far end of one of its key paths.
+package final class ResultsTracker: ContextObserver {
+  /// One round of changes to the results.
+  package struct Update {
+    /// The results that changed themselves, as opposed to merely shifting.
+    let changed: Set<NSManagedObject>
+    /// Whether everything was fetched again, so that any object may have moved.
+    var isRefetch: Bool = false
+    /// Whether the context was reset, which empties the results until the next fetch.
+    package var isReset: Bool = false
+    /// Why the results could not be brought up to date. They are then as they were.
+    package var error: (any Error)?
+  }
+
+  package private(set) var objects: [NSManagedObject] = []
+  package var onUpdate: (Update) -> Void = { _ in }
+
+  private let context: NSManagedObjectContext
+  private var options: FetchOptions
+  /// The results' versions at the last update, which show what a remote change has touched.
+  private var versions: [Int64] = []
+
+  /// Fetches, and follows the context from then on.
+  package init(_ options: FetchOptions, in context: NSManagedObjectContext) throws {
+    self.context = context
+    self.options = options
+    self.options.resultType = .managedObjectResultType
+    context.processPendingChanges()
+    adopt(try context.objects(for: self.options))
+    context.observers.append(WeakObserver(observer: self))
+  }
+
+  /// Fetches again with fresh values, after a write that the context was not told about.
+  package func refresh() {
+    var refreshing: FetchOptions = options
+    refreshing.refreshesObjects = true
+    let known: [NSManagedObject: Int64] = Dictionary(uniqueKeysWithValues: zip(objects, versions))
+    report {
+      let results: [NSManagedObject] = try context.objects(for: refreshing)
+      return (
+        results, Update(changed: Set(results.filter { known[$0] != $0.version }), isRefetch: true)
+      )
+    }
+  }
+
+  func contextDidChange(_ changes: ObjectChanges) {
+    guard changes.invalidated == nil else {
+      adopt([])
+      return onUpdate(Update(changed: [], isReset: true))
+    }
+    report {
+      let query: Query = try context.query(for: options)
+      let plan: QueryPlan = query.plan
+      let local: [NSManagedObject] =
+        changes.inserted + changes.updated + changes.deleted + changes.refreshed
+      let merged: [RowKey] = changes.mergedInserts + changes.mergedUpdates + changes.mergedDeletes
+      let ownObjects: [NSManagedObject] = local.filter { plan.covers($0.key.entity) }
+      let ownKeys: [RowKey] = merged.filter { plan.covers($0.entity) }
+      let reachesChange: Bool = plan.dependencies.contains { dependency in
+        changes.updated.contains {
+          dependency.entity.includes($0.key.entity) && $0.changedSlots.overlaps(dependency.slots)
+        }
+          || (changes.deleted + changes.refreshed).contains {
+            dependency.entity.includes($0.key.entity)
+          }
+          || merged.contains { dependency.entity.includes($0.entity) }
+      }
+      guard reachesChange || !ownObjects.isEmpty || !ownKeys.isEmpty else { return nil }
+
+      if reachesChange || query.limit != nil || query.offset > 0 || !options.includesPendingChanges
+      {
+        let changed: Set<NSManagedObject> = Set(
+          ownObjects + ownKeys.compactMap(context.registeredObject))
+        return (try context.objects(for: options), Update(changed: changed, isRefetch: true))
+      }
+      let others: [NSManagedObject] = ownKeys.map(context.object(for:))
+      try context.loadRows(of: ownObjects + others)
+      let changed: Set<NSManagedObject> = Set(ownObjects + others)
+      return (placing(changed, by: Matcher(query)), Update(changed: changed))
+    }
+  }
+
+  /// The results with each changed object taken out and, if it matches, put where it belongs.
+  private func placing(_ changed: Set<NSManagedObject>, by matcher: Matcher) -> [NSManagedObject] {
+    var rest: ArraySlice<NSManagedObject> = objects.filter { !changed.contains($0) }[...]
+    var results: [NSManagedObject] = []
+    for object in matcher.sorted(changed.filter(matcher.matches)) {
+      let values: [Value] = matcher.sortValues(object)
+      var (low, high): (Int, Int) = (rest.startIndex, rest.endIndex)
+      while low < high {
+        let middle: Int = (low + high) / 2
+        if matcher.precedes(matcher.sortValues(rest[middle]), values) {
+          low = middle + 1
+        } else {
+          high = middle
+        }
+      }
+      results += rest[..<low] + [object]
+      rest = rest[low...]
+    }
+    return results + rest
+  }
+
+  /// Takes new results, and tells the owner unless nothing about them has changed.
+  private func report(_ work: () throws -> (results: [NSManagedObject], update: Update)?) {
+    do {
+      guard let (results, update) = try work(),
+        !results.elementsEqual(objects, by: ===) || results.contains(where: update.changed.contains)
+      else { return }
+      adopt(results)
+      onUpdate(update)
+    } catch {
+      onUpdate(Update(changed: [], error: error))
+    }
+  }
+
+  private func adopt(_ results: [NSManagedObject]) {
+    objects = results
+    versions = results.map(\.version)
+  }
+}

@@ -1,0 +1,67 @@
+import Foundation
+import PithModel
+import PithStore
+import Synchronization
+
+/// A schema together with the classes of its entities. Any thread may use it.
+final class ModelRuntime: Sendable {
+  let schema: Schema
+  private let entities: [EntityRuntime]
+  private let entitiesByClass: Mutex<[ObjectIdentifier: EntityRuntime]> = Mutex([:])
+
+  /// Every model in use, the latest last.
+  private static let all: Mutex<[ModelRuntime]> = Mutex([])
+
+  /// Freezes the model. Throws if it is inconsistent.
+  static func of(_ model: NSManagedObjectModel) throws -> ModelRuntime {
+    let schema: Schema = try Schema.of(model)
+    return all.withLock { all in
+      let runtime: ModelRuntime =
+        all.lastIndex { $0.schema === schema }.map { all.remove(at: $0) } ?? ModelRuntime(schema)
+      all.append(runtime)
+      return runtime
+    }
+  }
+
+  private init(_ schema: Schema) {
+    var entities: [EntityRuntime] = []
+    for entity in schema.entities {
+      let parent: EntityRuntime? = entity.parent.map { entities[Int($0.number) - 1] }
+      entities.append(EntityRuntime(entity, parent: parent))
+      entity.description.runtime = entities.last
+    }
+    self.schema = schema
+    self.entities = entities
+  }
+
+  subscript(number: Int32) -> EntityRuntime {
+    entities[Int(number) - 1]
+  }
+
+  /// The entity that a class represents. A class that the model knows only by name is adopted.
+  func entity(for type: NSManagedObject.Type) -> EntityRuntime? {
+    if let known = entitiesByClass.withLock({ $0[ObjectIdentifier(type)] }) { return known }
+    guard type != NSManagedObject.self else { return nil }
+    let name: String = String(describing: type)
+    var claimants: [EntityRuntime] = entities.filter { $0.ownClass == type }
+    if claimants.isEmpty {
+      claimants = entities.filter { $0.ownClass == nil && $0.className == name }
+      for claimant in claimants { claimant.adopt(type) }
+    }
+    let entity: EntityRuntime? = claimants.first { $0.schema.name == name } ?? claimants.first
+    entitiesByClass.withLock { $0[ObjectIdentifier(type)] = entity }
+    return entity
+  }
+
+  /// The class's entity in the model most recently put to use, or else in a generated one.
+  static func anyEntity(for type: NSManagedObject.Type) -> EntityRuntime? {
+    let inUse: [ModelRuntime] = all.withLock { $0 }
+    if let entity = inUse.reversed().lazy.compactMap({ $0.entity(for: type) }).first {
+      return entity
+    }
+    let generated: NSManagedObjectModel? = ModelRegistry.models.first { model in
+      model.entities.contains { $0.managedObjectClass == type }
+    }
+    return generated.flatMap { try? of($0) }?.entity(for: type)
+  }
+}

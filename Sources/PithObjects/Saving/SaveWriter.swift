@@ -1,0 +1,167 @@
+import PithPredicates
+import PithStore
+
+/// Turns a context's changes into the writes of one transaction.
+struct SaveWriter {
+  struct Outcome {
+    /// The ids that the inserted objects had before, in their order.
+    var formerIDs: [Int64] = []
+    /// The rows whose derived attributes were worked out again.
+    var derived: [RowKey] = []
+    var wroteMetadata: Bool = false
+  }
+
+  private static var insertBatchSize: Int { 512 }
+
+  let changes: SaveSet
+  private let metadata: [String: Any]?
+  /// Whether to empty changed unique values first, which lets rows swap them.
+  private let vacatesUniqueValues: Bool
+  private var formerIDs: [Int64] = []
+
+  init(_ changes: SaveSet, metadata: [String: Any]?, vacatesUniqueValues: Bool = false) {
+    self.changes = changes
+    self.metadata = metadata
+    self.vacatesUniqueValues = vacatesUniqueValues
+  }
+
+  /// Gives new objects their permanent keys. If the transaction fails, call `restoreKeys()`.
+  mutating func write(to transaction: any Transaction) throws -> Outcome {
+    try assignKeys(in: transaction)
+    for object in changes.deleted { try transaction.delete(object.key, version: object.version) }
+    if vacatesUniqueValues { try vacateUniqueValues(in: transaction) }
+    try updateRows(in: transaction)
+    try insertRows(in: transaction)
+    for objects in [changes.inserted, changes.updated] {
+      for object in objects where !object.runtime.toManys.isEmpty {
+        try link(object, in: transaction)
+      }
+    }
+    for objects in [changes.inserted, changes.updated] {
+      for object in objects where !object.runtime.toManys.isEmpty {
+        try order(object, in: transaction)
+      }
+    }
+    if let metadata { try transaction.setMetadata(metadata) }
+    return Outcome(
+      formerIDs: formerIDs, derived: try updateDerivedAttributes(in: transaction),
+      wroteMetadata: metadata != nil)
+  }
+
+  mutating func restoreKeys() {
+    for (object, id) in zip(changes.inserted, formerIDs) { object.key.id = id }
+    for object in changes.updated { object.state.remove(.written) }
+    formerIDs = []
+  }
+
+  private mutating func assignKeys(in transaction: any Transaction) throws {
+    formerIDs = changes.inserted.map(\.key.id)
+    var remaining: ArraySlice<NSManagedObject> = changes.inserted[...]
+    while let entity: EntitySchema = remaining.first?.runtime.schema.root {
+      let run: ArraySlice<NSManagedObject> = remaining.prefix { entity.includes($0.key.entity) }
+      remaining = remaining.dropFirst(run.count)
+      // Ids follow the order of making, by which a fetch has been breaking ties.
+      var temporary: [NSManagedObject] = run.filter(\.key.isTemporary)
+      if zip(temporary, temporary.dropFirst()).contains(where: { $0.key.id < $1.key.id }) {
+        temporary.sort { $0.key.id > $1.key.id }
+      }
+      guard !temporary.isEmpty else { continue }
+      let first: Int64 = try transaction.reserveIDs(temporary.count, for: entity)
+      for (id, object) in zip(first..., temporary) { object.key.id = id }
+    }
+  }
+
+  private func vacateUniqueValues(in transaction: any Transaction) throws {
+    for object in changes.updated {
+      let slots: Set<Int> = Set(object.runtime.schema.constraints.joined().map(\.slot))
+      let edited: [Int] = slots.filter(object.isEdited).sorted()
+      if !edited.isEmpty { try transaction.vacate(object.key, slots: edited) }
+    }
+  }
+
+  /// Writes the edited slots only. An object whose members alone changed just gets a new version,
+  /// which also shows that it still exists: such changes cannot conflict with each other.
+  private func updateRows(in transaction: any Transaction) throws {
+    var slots: [Int] = []
+    for object in changes.updated {
+      slots.removeAll(keepingCapacity: true)
+      for slot in object.runtime.writableSlots
+      where object.mayBeEdited(slot) && object.isEdited(slot) {
+        slots.append(slot)
+      }
+      let checksVersion: Bool = !slots.isEmpty || object.state.contains(.detectsConflicts)
+      guard checksVersion || object.hasMembershipChanges else { continue }
+      try transaction.update(try object.rowForStore(), slots: slots, checksVersion: checksVersion)
+      object.state.insert(.written)
+    }
+  }
+
+  private func insertRows(in transaction: any Transaction) throws {
+    var rows: [Row] = []
+    for object in changes.inserted {
+      if rows.count == Self.insertBatchSize
+        || (rows.last?.key.entity ?? object.key.entity) != object.key.entity
+      {
+        try transaction.insert(rows[...])
+        rows.removeAll(keepingCapacity: true)
+      }
+      rows.append(try object.rowForStore())
+    }
+    try transaction.insert(rows[...])
+  }
+
+  /// Both sides of a many-to-many hold each change, so only one of them writes it.
+  private func link(_ object: NSManagedObject, in transaction: any Transaction) throws {
+    for relationship in object.runtime.toManys
+    where relationship.isManyToMany && !relationship.isTransient {
+      guard relationship.id <= relationship.inverse?.id ?? 0,
+        let membership = object.existingMembership(relationship), membership.hasChanges
+      else { continue }
+      try transaction.link(
+        relationship, of: object.key.id, add: Self.ids(membership.added.objects),
+        remove: membership.removed.objects.map(\.key.id))
+    }
+  }
+
+  private func order(_ object: NSManagedObject, in transaction: any Transaction) throws {
+    for relationship in object.runtime.toManys
+    where relationship.isOrdered && !relationship.isTransient {
+      guard let membership = object.existingMembership(relationship) else { continue }
+      let moved: ObjectList = membership.isReordered ? membership.current : membership.added
+      try transaction.append(Self.ids(moved.objects), to: relationship, of: object.key.id)
+    }
+  }
+
+  private func updateDerivedAttributes(in transaction: any Transaction) throws -> [RowKey] {
+    guard
+      let schema: Schema = (changes.inserted.first ?? changes.updated.first)?.runtime.schema.schema,
+      !schema.derivedAttributes.isEmpty
+    else { return [] }
+    let changed: [NSManagedObject] =
+      changes.inserted + changes.updated.filter { $0.state.contains(.written) }
+    return try transaction.updateDerivedAttributes(after: changed.map(\.key))
+  }
+
+  private static func ids(_ objects: [NSManagedObject]) -> [Int64] {
+    objects.filter { !$0.isDeleted }.map(\.key.id)
+  }
+}
+
+extension NSManagedObject {
+  /// The values as a store takes them: keys for objects, and bytes for transformables.
+  @inline(__always)
+  final func rowForStore() throws -> Row {
+    var row: Row = Row(key: key, version: version, values: values)
+    for slot in runtime.encodedSlots {
+      let property: PropertySchema = runtime.schema.properties[slot]
+      if !property.isInRow {
+        row.values[slot] = .null
+      } else if let box: BoxedValue = values[slot].boxed {
+        row.values[slot] = .data(try box.encoded(for: property))
+      } else {
+        row.values[slot] = values[slot].withoutObject
+      }
+    }
+    return row
+  }
+}

@@ -1,0 +1,99 @@
+import Foundation
+import PithPredicates
+import PithStore
+
+extension NSManagedObject {
+  final func validateProperties(includingRelationships: Bool = true) throws {
+    prepareToRead()
+    var errors: [NSError] = []
+    for index in runtime.checks.indices where !passesAtAGlance(index) {
+      let check: PropertyCheck = runtime.checks[index]
+      guard includingRelationships || !check.property.isRelationship else { continue }
+      if let error = error(under: check) { errors.append(error) }
+    }
+    if let error = NSError.combining(errors) { throw error }
+  }
+
+  @inline(__always)
+  private final func passesAtAGlance(_ index: Int) -> Bool {
+    guard !runtime.checks[index].isElaborate else { return false }
+    switch values[runtime.checks[index].slot] {
+    case .null: return !runtime.checks[index].isRequired
+    case .integer(let whole): return runtime.checks[index].range?.contains(whole) ?? true
+    default: return true
+    }
+  }
+
+  private final func error(under check: PropertyCheck) -> NSError? {
+    let property: PropertySchema = check.property
+    let value: Value = values[check.slot]
+    let failure: PropertyCheck.Failure?
+    switch property.kind {
+    case .toOne:
+      let isNew: Bool = state.contains(.inserted) || mayBeEdited(check.slot)
+      failure =
+        value.isNull
+        ? (check.isRequired ? PropertyCheck.missing : nil)
+        : (isNew ? self.failure(linkingTo: relatedObjects(property)) : nil)
+    case .toMany:
+      failure =
+        self.failure(linkingTo: existingMembership(property)?.added.objects ?? [])
+        ?? check.failure(ofCount: loadedMembership(property).current.count)
+    case .attribute, .fetched:
+      failure = check.failure(ofAttribute: value)
+      do {
+        if !property.isTransient { _ = try value.boxed?.encoded(for: property) }
+      } catch {
+        return validationError(NSManagedObjectValidationError, error.localizedDescription, property)
+      }
+    }
+    return failure.map { validationError($0.code, "\(property.path) \($0.reason).", property) }
+  }
+
+  private final func failure(linkingTo objects: [NSManagedObject]) -> PropertyCheck.Failure? {
+    guard
+      objects.contains(where: {
+        $0.link !== link || !$0.state.isDisjoint(with: [.gone, .detached])
+      })
+    else { return nil }
+    return PropertyCheck.Failure(
+      code: NSManagedObjectValidationError,
+      reason: "refers to an object that has been deleted or is not in this context")
+  }
+
+  final func validateDeletion() throws {
+    let errors: [NSError] = runtime.schema.relationships
+      .filter { $0.deleteRule == .denyDeleteRule && relatedObjects($0).contains { !$0.isDeleted } }
+      .map { relationship in
+        validationError(
+          NSValidationRelationshipDeniedDeleteError,
+          "\(runtime.schema.name) cannot be deleted while \(relationship.path) is not empty.",
+          relationship)
+      }
+    if let error = NSError.combining(errors) { throw error }
+  }
+
+  private final func validationError(_ code: Int, _ message: String, _ property: PropertySchema)
+    -> NSError
+  {
+    var details: [String: Any] = [
+      NSValidationObjectErrorKey: self, NSValidationKeyErrorKey: property.name,
+    ]
+    details[NSValidationValueErrorKey] = publicValue(of: property)
+    return .coreData(code, message, details)
+  }
+}
+
+extension NSError {
+  /// The only error, or one that lists them all. Nil for none.
+  static func combining(_ errors: [NSError]) -> NSError? {
+    guard errors.count > 1 else { return errors.first }
+    let all: [NSError] = errors.flatMap { $0.userInfo[NSDetailedErrorsKey] as? [NSError] ?? [$0] }
+    let shown: [String] = all.prefix(5).map(\.localizedDescription)
+    let more: [String] =
+      all.count > shown.count ? ["There are \(all.count - shown.count) more."] : []
+    return coreData(
+      NSValidationMultipleErrorsError, (shown + more).joined(separator: " "),
+      [NSDetailedErrorsKey: all])
+  }
+}
