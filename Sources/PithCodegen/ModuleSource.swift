@@ -12,18 +12,26 @@ package struct ModuleSource {
   package init(module: String, models: [URL], appleSources: [URL]) throws {
     let bundles: [ModelBundle] = try models.map(ModelBundle.init(contentsOf:))
     let current: [NSManagedObjectModel] = try bundles.map { try $0.model() }
-    let classes: [String] = try ModelSource.appleSources(for: current, includingManual: false).map(
-      \.text)
     var translator: Translator = Translator(propertyNames: Set(current.flatMap(\.propertyNames)))
-    translator.add(classes.joined(separator: "\n"), path: "")
-    let originals: [String] = try appleSources.map { file in
-      try ModelError.naming(file.path) { try String(contentsOf: file, encoding: .utf8) }
+    for file in appleSources {
+      let text: String = try ModelError.naming(file.path) {
+        try String(contentsOf: file, encoding: .utf8)
+      }
+      translator.add(text, path: file.path)
     }
-    for (file, text) in zip(appleSources, originals) { translator.add(text, path: file.path) }
+    // A model knows a class by its `@objc` name, and Swift by its own.
+    for entity in current.flatMap(\.entities) where entity.codeGeneration != .class {
+      guard let swiftName: String = entity.ownClassName.flatMap({ translator.classNames[$0] })
+      else { continue }
+      entity.managedObjectClassName = swiftName
+    }
+    let classes: [String] = try ModelSource.appleSources(for: current, ignoringCodegen: false).map(
+      \.text)
+    translator.add(classes.joined(separator: "\n"), path: "")
     let registration: String = Self.registration(module, bundles, translator.classNames)
-    let translated: [String] = try translator.translate()
-    generated = Self.header + translated[0] + registration
-    translations = zip(appleSources, translated.dropFirst()).map { file, text in
+    var translated: [String] = try translator.translate()
+    generated = Self.header + translated.removeLast() + registration
+    translations = zip(appleSources, translated).map { file, text in
       // On Apple's systems, Foundation alone is enough for predicates and sort descriptors.
       (text.contains("import CoreData") ? "" : "import CoreData\n")
         + "#sourceLocation(file: \(file.path.debugDescription), line: 1)\n\(text)\n"

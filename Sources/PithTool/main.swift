@@ -1,1 +1,18 @@
-// The PithTool executable.
+import CommandLineKit
+import Foundation
+
+// A closed pipe then ends the command through an error, which lets it clean up.
+signal(SIGPIPE, SIG_IGN)
+
+Command(
+  "pith", summary: "Look into, migrate and de-duplicate Core Data models and stores.",
+  details: """
+    MODEL is an .xcdatamodeld, .xcdatamodel, .momd or .mom, or a store with a cached model.
+    Run 'pith COMMAND --help' for a command's options.
+    """,
+  example: "pith inspect Library.sqlite",
+  subcommands: [
+    ModelCommand.command, GenerateCommand.command, CreateCommand.command, InspectCommand.command,
+    QueryCommand.command, DuplicatesCommand.command, MigrateCommand.command, CheckCommand.command,
+  ]
+).main()

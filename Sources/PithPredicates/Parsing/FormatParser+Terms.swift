@@ -197,7 +197,9 @@ extension Value {
   fileprivate func cast(toClassNamed name: String) -> Value? {
     switch (name, self) {
     case ("NSDate", .text(let text)):
-      (try? Date(text, strategy: .iso8601)).map { Value($0) }
+      (try? Date(text.count == 10 ? text + "T00:00:00Z" : text, strategy: .iso8601)).map {
+        Value($0)
+      }
     case ("NSDate", _): Number(self).map { .date($0.double) }
     case ("NSNumber", _): kind == .number ? self : nil
     case ("NSUUID", .text(let text)): UUID(uuidString: text).map(Value.uuid)

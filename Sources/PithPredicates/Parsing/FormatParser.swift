@@ -44,7 +44,8 @@ struct FormatParser {
     }
   }
 
-  func condition(from node: Node) throws -> Condition {
+  /// Mutating so that, as an argument is parsed, this sees the position that it leaves.
+  mutating func condition(from node: Node) throws -> Condition {
     guard case .condition(let condition) = node else {
       let hint: String = spelling == "NOT" ? ". Write NOT before the whole comparison" : ""
       throw failure("Expected a comparison such as ==, IN or CONTAINS" + hint)

@@ -1,0 +1,5 @@
+import CoreData
+import Foundation
+
+@objc(RocketLaunch)
+public class RocketLaunch: NSManagedObject {}

@@ -1,0 +1,60 @@
+// Classes in the forms that people write by hand.
+
+import CoreData
+
+@objc public enum Season: Int16, Codable, Sendable {
+  case spring, summer
+}
+
+@objcMembers public final class Plant: NSManagedObject {
+  @NSManaged public private(set) var uuid: UUID
+  @NSManaged var height: NSNumber?
+  @NSManaged var nicknames: [String]?
+  @NSManaged var season: Season
+  @NSManaged var seeds: Int
+  @NSManaged var sown: Date?
+  @NSManaged weak var bed: Bed?
+  @NSManaged var pests: Set<Pest>
+  @NSManaged private var primitiveName: String?
+
+  init(name: String, in context: NSManagedObjectContext) {
+    super.init(
+      entity: NSEntityDescription.entity(forEntityName: "Plant", in: context)!, insertInto: context)
+    self.name = name
+  }
+
+  @objc var name: String? {
+    get {
+      willAccessValue(forKey: #keyPath(name))
+      defer { didAccessValue(forKey: #keyPath(name)) }
+      return primitiveName
+    }
+    set {
+      willChangeValue(forKey: #keyPath(Plant.name))
+      primitiveName = newValue?.capitalized
+      didChangeValue(forKey: #keyPath(Plant.name))
+    }
+  }
+
+  @objc var initial: String { String(name?.prefix(1) ?? "") }
+
+  public override func awakeFromInsert() {
+    super.awakeFromInsert()
+    uuid = UUID()
+  }
+}
+
+/// In category mode, so its properties are generated.
+@objc(Pest) public class Pest: NSManagedObject {}
+
+extension Tool {
+  public override func awakeFromInsert() {
+    super.awakeFromInsert()
+    id = UUID()
+  }
+
+  public override func validateForDelete() throws {
+    try super.validateForDelete()
+    if `default` { throw CocoaError(.userCancelled) }
+  }
+}
