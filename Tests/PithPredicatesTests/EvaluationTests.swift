@@ -98,6 +98,10 @@ import Testing
     let both = NSCompoundPredicate(
       type: .and, subpredicates: [even, NSPredicate(format: "SELF > 2")])
     #expect(NSArray(array: [2, 3, 4]).filtered(using: both) as? [Int] == [4])
+    let numbers = NSMutableArray(array: [4, 5, 6])
+    numbers.filter(using: both)
+    numbers.sort(using: [NSSortDescriptor(key: nil, ascending: false)])
+    #expect(numbers as? [Int] == [6, 4])
     let total = NSExpression(
       forFunction: "sum:", arguments: [NSExpression(forKeyPath: "pages.words")])
     #expect(total.expressionValue(with: book, context: nil) as? Int == 40)

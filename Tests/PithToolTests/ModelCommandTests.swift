@@ -28,7 +28,7 @@ import Testing
   @Test func generateReplacesOnlyItsOwnFiles() throws {
     let words = ["generate", "Books.xcdatamodeld", "--output", "Out"]
     let book = bench.folder.file("Out/Book.swift")
-    #expect(try bench.pith(words).lines.count == 2 && bench.pith(words).status == 0)
+    #expect(try bench.pith(words).lines.count == 3 && bench.pith(words).status == 0)
     #expect(
       try String(contentsOf: book, encoding: .utf8).contains("\n  public var rating: Int16 {"))
     try Data("mine".utf8).write(to: book)

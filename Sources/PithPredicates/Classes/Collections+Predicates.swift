@@ -14,6 +14,18 @@ extension NSArray {
   }
 }
 
+extension NSMutableArray {
+  /// Removes the members that do not match the predicate.
+  public func filter(using predicate: NSPredicate) {
+    setArray(filtered(using: predicate))
+  }
+
+  /// Puts the members in the order that the descriptors give.
+  public func sort(using descriptors: [NSSortDescriptor]) {
+    setArray(sorted(by: descriptors))
+  }
+}
+
 extension NSSet {
   /// The members that match the predicate.
   public func filtered(using predicate: NSPredicate) -> Set<AnyHashable> {

@@ -50,6 +50,11 @@ open class NSPredicate: NSObject, NSCopying, @unchecked Sendable {
     }
   }
 
+  /// A predicate that everything matches, for use as a placeholder.
+  public convenience override init() {
+    self.init(value: true)
+  }
+
   /// A predicate that everything matches, or that nothing does.
   public convenience init(value: Bool) {
     self.init(condition: .constant(value), arguments: [])

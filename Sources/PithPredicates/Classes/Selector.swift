@@ -13,6 +13,12 @@ public struct Selector: Hashable, Sendable, ExpressibleByStringLiteral, CustomSt
   }
 }
 
+// swift-format-ignore: AlwaysUseLowerCamelCase
+/// The selector of this name.
+public func NSSelectorFromString(_ name: String) -> Selector {
+  Selector(name)
+}
+
 extension Collation {
   /// The order that a comparison method gives, or nil if a store cannot sort by it.
   package init?(selector: Selector) {

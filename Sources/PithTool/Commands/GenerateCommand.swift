@@ -27,10 +27,5 @@ enum GenerateCommand {
     try FileManager.default.createDirectory(at: folder, withIntermediateDirectories: true)
     for file in files { try Data(file.text.utf8).write(to: file.url, options: .atomic) }
     try Output.print(files.map(\.url.path))
-    if files.count < model.entities.count {
-      printError(
-        "Left out \(counted(model.entities.count - files.count, "entity", "entities")) with no class name."
-      )
-    }
   }
 }

@@ -39,7 +39,7 @@ import Testing
 
   @Test func generatedClassesInheritAndTakeOverridesFromExtensions() throws {
     let spade = Spade(context: context)
-    spade.addToBeds(Bed(context: context))
+    spade.addToBeds([Bed(context: context)])
     spade.setValue("sharp", forKey: "description")
     spade.default = true
     try context.save()
@@ -73,7 +73,7 @@ import Testing
   @Test func sourceLocationsAreThoseOfTheOriginal() throws {
     let lines = try String(contentsOfFile: #filePath, encoding: .utf8).split(
       separator: "\n", omittingEmptySubsequences: false)
-    #expect(
-      #filePath.hasSuffix("AppleSource/IdiomTests.swift") && lines[#line - 1].contains("#line"))
+    #expect(#filePath.hasSuffix("AppleSource/IdiomTests.swift"))
+    #expect(lines[#line - 1].contains("#line"))
   }
 }
