@@ -1,5 +1,6 @@
 import Foundation
 
+// swift-format-ignore: AvoidRetroactiveConformances
 /// Lets `book.tags = []` and `book.addToTags([a, b])` compile, as they do on Apple's systems.
 extension NSSet: @retroactive ExpressibleByArrayLiteral {}
 
