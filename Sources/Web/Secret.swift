@@ -1,0 +1,26 @@
+import CCrypto
+import Foundation
+
+/// A random credential that is compared in constant time.
+package struct Secret: Sendable {
+  package let text: String
+
+  package init(_ text: String) {
+    self.text = text
+  }
+
+  /// 128 bits from the system's secure generator, in hexadecimal.
+  package static func random() -> Secret {
+    Secret((0..<16).map { _ in String(format: "%02x", UInt8.random(in: 0...255)) }.joined())
+  }
+
+  package func matches(_ guess: String) -> Bool {
+    CRYPTO_memcmp(Self.digest(text), Self.digest(guess), Int(SHA256_DIGEST_LENGTH)) == 0
+  }
+
+  private static func digest(_ text: String) -> [UInt8] {
+    var digest: [UInt8] = Array(repeating: 0, count: Int(SHA256_DIGEST_LENGTH))
+    SHA256(Array(text.utf8), text.utf8.count, &digest)
+    return digest
+  }
+}
