@@ -1,0 +1,116 @@
+import Foundation
+import Pith
+
+/// The kinds of thing that MoreLists keeps.
+package enum EntryKind: String, Sendable, CaseIterable, Encodable {
+  case list, item, launchList, launch, tag, book, language
+
+  package var noun: String {
+    self == .launchList ? "list" : rawValue
+  }
+
+  /// What a duplicate shares with the entry that is there.
+  var identityLabel: String {
+    switch self {
+    case .launch: "Launch name and date"
+    case .book: "Book title and author"
+    default: "\(noun.capitalized) name"
+    }
+  }
+}
+
+/// A managed object that stands for an entry.
+package protocol EntryObject: NSManagedObject {
+  var id: UUID? { get set }
+  var nameKey: String? { get set }
+  var searchKey: String? { get set }
+  var sortKey: String? { get set }
+}
+
+extension EntryObject {
+  /// The model requires an id, though generated classes declare it optional.
+  var entryID: UUID { id ?? .unset }
+
+  func setKeys(_ keys: Keys) {
+    nameKey = keys.name
+    searchKey = keys.search
+    sortKey = keys.sort
+  }
+}
+
+extension UUID {
+  static let unset: UUID = UUID(uuid: (0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0))
+}
+
+/// One thing that a person keeps, as a value that can leave its context, and the rules of its
+/// kind. It encodes as the API and the JSON export spell it.
+package protocol Entry: Sendable, Encodable {
+  associatedtype Object: EntryObject
+
+  static var kind: EntryKind { get }
+  /// The attribute that a search looks in.
+  static var searchedKey: String { get }
+  static var order: [NSSortDescriptor] { get }
+
+  var id: UUID { get set }
+  var name: String { get }
+
+  /// A blank entry with a new id.
+  init()
+  init(_ object: Object) throws
+
+  /// The entries that a request finds, with what a list of them shows.
+  static func rows(_ request: NSFetchRequest<Object>, in session: Session) throws -> [Self]
+
+  /// Takes the fields that are present, and leaves the others as they are.
+  mutating func apply(_ fields: JSONFields) throws
+  /// Tidies the fields, and throws `Refusal.invalid` for one that cannot be stored.
+  mutating func validate() throws
+  /// Takes over whatever another entry holds and this one lacks.
+  mutating func absorb(_ other: Self)
+
+  /// The values of the uniqueness constraint.
+  func identity(in session: Session) throws -> [String: Any]
+  func write(to object: Object, in session: Session) throws
+  /// This entry after `added`, its twin, is added again; nil if that is only a duplicate.
+  func addedAgain(as added: Self) -> Self?
+  /// Hands what belongs to one object over to another, before the first is merged away.
+  static func moveContents(of source: Object, to target: Object, in session: Session) throws
+  /// Deletes the object, and returns all that is needed to bring it back.
+  static func delete(_ object: Object, in session: Session) throws -> Archive
+}
+
+extension Entry {
+  package static var searchedKey: String { "searchKey" }
+
+  package static var order: [NSSortDescriptor] {
+    [NSSortDescriptor(key: "sortKey", ascending: true)]
+  }
+
+  package static func rows(_ request: NSFetchRequest<Object>, in session: Session) throws -> [Self]
+  {
+    try session.context.fetch(request).map(Self.init)
+  }
+
+  package mutating func absorb(_ other: Self) {}
+
+  package func identity(in session: Session) throws -> [String: Any] {
+    ["nameKey": Keys(name).name]
+  }
+
+  package func addedAgain(as added: Self) -> Self? { nil }
+
+  package static func moveContents(of source: Object, to target: Object, in session: Session) throws
+  {}
+
+  package static func delete(_ object: Object, in session: Session) throws -> Archive {
+    defer { session.context.delete(object) }
+    return Archive([try Self(object)])
+  }
+}
+
+extension NSSet {
+  func members<Object: NSManagedObject>(_ type: Object.Type) -> [Object] {
+    allObjects.compactMap { $0 as? Object }
+  }
+}

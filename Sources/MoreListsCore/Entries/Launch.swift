@@ -1,0 +1,138 @@
+import Foundation
+import Pith
+
+extension RocketLaunch: EntryObject {}
+
+/// A rocket launch.
+package struct Launch: Entry {
+  /// How much of the date is known. A rough date is shown in UTC, so that it cannot slip a day.
+  package enum Precision: String, Sendable, CaseIterable, Codable {
+    case time, day, month, quarter, half, year, decade
+  }
+
+  package static let kind: EntryKind = .launch
+  package static let searchedKey: String = "searchText"
+
+  package static var order: [NSSortDescriptor] {
+    [NSSortDescriptor(key: "launchDate", ascending: true)]
+  }
+
+  package var id: UUID = UUID()
+  package var name: String = ""
+  package var notes: String = ""
+  package var launchDate: Date = .distantPast
+  package var datePrecision: Precision = .time
+  package var launchpad: String = ""
+  package var isViewed: Bool = false
+  package var tags: [String] = []
+  package var lists: [UUID] = []
+  /// The launch's id in Launch Library, and the date that was last imported from there.
+  var sourceID: String?
+  var sourceDate: Date?
+
+  package init() {}
+
+  package init(_ object: RocketLaunch) {
+    id = object.entryID
+    name = object.name ?? ""
+    notes = object.notes ?? ""
+    launchDate = object.launchDate ?? .distantPast
+    datePrecision = object.datePrecision.flatMap(Precision.init) ?? .time
+    launchpad = object.launchpad ?? ""
+    isViewed = object.isViewed
+    tags = object.tags?.members(Tag.self).compactMap(\.title).sorted() ?? []
+    lists = object.lists?.members(RocketLaunchList.self).map(\.entryID).sorted() ?? []
+    sourceID = object.sourceID
+    sourceDate = object.sourceDate
+  }
+
+  package static func rows(_ request: NSFetchRequest<Object>, in session: Session) throws -> [Self]
+  {
+    request.relationshipKeyPathsForPrefetching = ["tags", "lists"]
+    return try session.context.fetch(request).map(Launch.init)
+  }
+
+  package mutating func apply(_ fields: JSONFields) throws {
+    name = try fields.text("name") ?? name
+    notes = try fields.text("notes") ?? notes
+    launchpad = try fields.text("launchpad") ?? launchpad
+    isViewed = try fields.flag("isViewed") ?? isViewed
+    lists = try fields.value("lists", expecting: "an array of list ids") ?? lists
+    if let moment: Moment = try fields.moment("launchDate"), moment.date != launchDate {
+      launchDate = moment.date
+      datePrecision = moment.hasTime ? .time : .day
+    }
+    datePrecision =
+      try fields.value(
+        "datePrecision", expecting: "time, day, month, quarter, half, year or decade")
+      ?? datePrecision
+    if let typed: String = try? fields.text("tags") {
+      tags = [typed]
+    } else {
+      tags = try fields.value("tags", expecting: "text or an array of texts") ?? tags
+    }
+    sourceID = try fields.text("sourceID") ?? sourceID
+    sourceDate = try fields.moment("sourceDate")?.date ?? sourceDate
+  }
+
+  package mutating func validate() throws {
+    name = try name.validName("name")
+    notes = try notes.validText("notes")
+    launchpad = try launchpad.validLine("launchpad")
+    tags = try LaunchTag.titles(in: tags)
+    lists = Set(lists).sorted()
+    sourceID = try sourceID?.validLine("sourceID")
+    if sourceID == "" { sourceID = nil }
+    guard launchDate != .distantPast else {
+      throw Refusal.invalid(field: "launchDate", message: "Insert a date")
+    }
+    guard !lists.isEmpty else {
+      throw Refusal.invalid(field: "lists", message: "Choose at least one list")
+    }
+  }
+
+  package mutating func absorb(_ other: Launch) {
+    notes = notes.joined(with: other.notes)
+    launchpad = launchpad.joined(with: other.launchpad, separator: " / ")
+    isViewed = isViewed || other.isViewed
+    tags += other.tags
+    lists += other.lists
+    if sourceID == nil { (sourceID, sourceDate) = (other.sourceID, other.sourceDate) }
+  }
+
+  package func identity(in session: Session) -> [String: Any] {
+    ["nameKey": Keys(name).name, "launchDate": launchDate]
+  }
+
+  package func write(to object: RocketLaunch, in session: Session) throws {
+    object.name = name
+    object.setKeys(Keys(name))
+    object.searchText = Keys(([name, launchpad, notes]).joined(separator: " ")).search
+    object.notes = notes
+    object.launchDate = launchDate
+    object.datePrecision = datePrecision.rawValue
+    object.launchpad = launchpad
+    object.isViewed = isViewed
+    object.sourceID = sourceID
+    object.sourceDate = sourceDate
+    object.tags = NSSet(
+      array: try tags.map { try Tag.fetchOrCreateWith(title: $0, in: session.context) })
+    object.lists = NSSet(
+      array: try lists.map { try session.parent(LaunchList.self, $0, field: "lists") })
+  }
+
+  /// Adding a known launch to one more list puts it there too.
+  package func addedAgain(as added: Launch) -> Launch? {
+    guard !Set(added.lists).isSubset(of: lists) else { return nil }
+    var launch: Launch = self
+    launch.absorb(added)
+    return launch
+  }
+
+  package static func delete(_ object: RocketLaunch, in session: Session) -> Archive {
+    defer { session.context.delete(object) }
+    let lists: [LaunchList] =
+      object.lists?.members(RocketLaunchList.self).map(LaunchList.init) ?? []
+    return Archive(lists + [Launch(object)])
+  }
+}

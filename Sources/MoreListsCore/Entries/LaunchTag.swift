@@ -1,0 +1,88 @@
+import Foundation
+import Pith
+
+extension Tag: EntryObject {
+  /// The tag with this title, whatever its case; a new one, in lower case, if there is none.
+  package static func fetchOrCreateWith(title: String, in context: NSManagedObjectContext) throws
+    -> Tag
+  {
+    let title: String = title.trimmed.lowercased()
+    let keys: Keys = Keys(title)
+    return try context.fetchOrCreate(Tag.self, matching: ["nameKey": keys.name]) { tag in
+      tag.id = UUID()
+      tag.title = title
+      tag.setKeys(keys)
+    }
+  }
+}
+
+/// A tag that launches share.
+package struct LaunchTag: Entry {
+  package static let kind: EntryKind = .tag
+
+  package var id: UUID = UUID()
+  package var title: String = ""
+  /// Filled in when the tag is read to be shown.
+  package private(set) var launchCount: Int?
+
+  package var name: String { title }
+
+  package init() {}
+
+  package init(_ object: Tag) {
+    id = object.entryID
+    title = object.title ?? ""
+  }
+
+  /// The distinct titles in comma-separated texts.
+  static func titles(in texts: [String]) throws -> [String] {
+    var seen: Set<String> = [""]
+    var titles: [String] = []
+    for part in texts.lazy.flatMap({ $0.unicodeScalars.split(separator: ",") }) {
+      let title: String = try String(part).lowercased().validLine("tags")
+      if seen.insert(Keys(title).name).inserted { titles.append(title) }
+      guard titles.count <= Limits.tagsPerLaunch else {
+        throw Refusal.invalid(
+          field: "tags", message: "The limit for a launch is \(Limits.tagsPerLaunch) tags")
+      }
+    }
+    return titles
+  }
+
+  package static func rows(_ request: NSFetchRequest<Tag>, in session: Session) throws -> [Self] {
+    try session.context.fetch(request).map { object in
+      var tag: LaunchTag = LaunchTag(object)
+      tag.launchCount = try session.count(.launches(taggedBy: tag.id))
+      return tag
+    }
+  }
+
+  package mutating func apply(_ fields: JSONFields) throws {
+    title = try fields.text("title") ?? title
+  }
+
+  package mutating func validate() throws {
+    title = try title.lowercased().validName("title")
+    guard !title.unicodeScalars.contains(",") else {
+      throw Refusal.invalid(field: "title", message: "A tag cannot contain a comma")
+    }
+  }
+
+  package func write(to object: Tag, in session: Session) {
+    object.title = title
+    object.setKeys(Keys(title))
+  }
+
+  package static func moveContents(of source: Tag, to target: Tag, in session: Session) throws {
+    for launch in try session.objects(.launches(taggedBy: source.entryID)) {
+      launch.addToTags(target)
+    }
+  }
+
+  package static func delete(_ object: Tag, in session: Session) throws -> Archive {
+    defer { session.context.delete(object) }
+    var archive: Archive = Archive([LaunchTag(object)])
+    archive.taggedLaunches = try session.objects(.launches(taggedBy: object.entryID)).map(\.entryID)
+    return archive
+  }
+}

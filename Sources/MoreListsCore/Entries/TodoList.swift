@@ -1,0 +1,62 @@
+import Foundation
+import Pith
+
+extension Lists: EntryObject {}
+
+/// A to-do list.
+package struct TodoList: Entry {
+  package static let kind: EntryKind = .list
+
+  package var id: UUID = UUID()
+  package var name: String = ""
+  /// Counts are filled in when the list is read to be shown.
+  package private(set) var itemCount: Int?
+  package private(set) var doneCount: Int?
+
+  package init() {}
+
+  package init(name: String) {
+    self.name = name
+  }
+
+  package init(_ object: Lists) {
+    id = object.entryID
+    name = object.name ?? ""
+  }
+
+  package static func rows(_ request: NSFetchRequest<Lists>, in session: Session) throws -> [Self] {
+    try session.context.fetch(request).map { object in
+      var list: TodoList = TodoList(object)
+      list.itemCount = try session.count(.items(in: list.id))
+      list.doneCount = try session.count(.ticked(in: list.id))
+      return list
+    }
+  }
+
+  package mutating func apply(_ fields: JSONFields) throws {
+    name = try fields.text("name") ?? name
+  }
+
+  package mutating func validate() throws {
+    name = try name.validName("name")
+  }
+
+  package func write(to object: Lists, in session: Session) {
+    object.name = name
+    object.setKeys(Keys(name))
+  }
+
+  package static func moveContents(of source: Lists, to target: Lists, in session: Session) throws {
+    for item in try session.objects(.items(in: source.entryID)) {
+      try session.update(item, merging: true) { (item: inout TodoItem) in
+        item.list = target.entryID
+      }
+    }
+  }
+
+  package static func delete(_ object: Lists, in session: Session) throws -> Archive {
+    let items: [TodoItem] = try session.objects(.items(in: object.entryID)).map(TodoItem.init)
+    defer { session.context.delete(object) }
+    return Archive([TodoList(object)] + items)
+  }
+}

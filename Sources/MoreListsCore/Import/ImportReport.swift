@@ -1,0 +1,61 @@
+/// What an import did, or would do, with every row of a file.
+package struct ImportReport: Sendable, Encodable {
+  package enum Outcome: String, Sendable, Encodable {
+    case added, present, updated
+  }
+
+  package struct Skip: Sendable, Encodable {
+    /// In JSON, the record's place among the file's records.
+    package let line: Int
+    package let reason: String
+  }
+
+  package struct Row: Sendable, Encodable {
+    package let line: Int
+    package let name: String
+    package let outcome: Outcome
+    /// The earlier line of the file that this one repeats.
+    package let repeats: Int?
+  }
+
+  package static let previewLength: Int = 200
+
+  package let format: String
+  package private(set) var added: Int = 0
+  package private(set) var present: Int = 0
+  package private(set) var updated: Int = 0
+  package var skipped: [Skip] = []
+  /// How many of the file's books have not been read yet.
+  package let unread: Int
+  /// The names of the first few lists that rows went into.
+  package var lists: [String] = []
+  package var notes: [String]
+  /// The first rows that were not skipped.
+  package private(set) var preview: [Row] = []
+
+  init(_ file: ImportFile) {
+    format = file.format
+    unread = file.unreadCount
+    notes = file.notes
+  }
+
+  package var summary: String {
+    "\(added.grouped) added, \(present.grouped) already present, \(updated.grouped) updated, "
+      + "\(skipped.count.grouped) skipped"
+  }
+
+  /// The notes, after a sentence each on the lists and on unread books.
+  package var remarks: [String] {
+    (lists.isEmpty ? [] : ["Into \(lists.map(\.quoted).joined(separator: ", "))."])
+      + (unread == 0 ? [] : ["\(unread.counting("book")) in the file not read yet."]) + notes
+  }
+
+  mutating func count(_ row: Row) {
+    switch row.outcome {
+    case .added: added += 1
+    case .present: present += 1
+    case .updated: updated += 1
+    }
+    if preview.count < Self.previewLength { preview.append(row) }
+  }
+}

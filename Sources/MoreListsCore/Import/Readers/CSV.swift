@@ -1,0 +1,106 @@
+import CCSV
+import Foundation
+
+/// Reads and writes CSV with libcsv.
+enum CSV {
+  struct Row {
+    /// The line that the row starts on.
+    let line: Int
+    var cells: [String]
+  }
+
+  private final class Collector {
+    var rows: [Row] = []
+    var cells: [String] = []
+    var line: Int = 0
+    var firstLine: Int?
+    var isTooWide: Bool = false
+  }
+
+  /// The rows that are not empty. Line ends must be LF.
+  ///
+  /// - Parameter isWhole: False for the start of a file, which may end inside quotes.
+  static func rows(in text: String, delimiter: UInt8, isWhole: Bool = true) throws -> [Row] {
+    var parser: csv_parser = csv_parser()
+    csv_init(&parser, 0)
+    defer { csv_free(&parser) }
+    csv_set_delim(&parser, delimiter)
+    // The buffer grows by this much at a time; the default of 128 makes a long cell quadratic.
+    csv_set_blk_size(&parser, 1 << 16)
+
+    let collector: Collector = Collector()
+    let context: UnsafeMutableRawPointer = Unmanaged.passUnretained(collector).toOpaque()
+    var bytes: ArraySlice<UInt8> = (Array(text.utf8) + [0x0A])[...]
+    // libcsv does not count lines, so it is given one at a time.
+    while let end: Int = bytes.firstIndex(of: 0x0A) {
+      collector.line += 1
+      if end > bytes.startIndex { collector.firstLine = collector.firstLine ?? collector.line }
+      let isRead: Bool = bytes[...end].withUnsafeBytes {
+        csv_parse(&parser, $0.baseAddress, $0.count, endCell, endRow, context) == $0.count
+      }
+      guard isRead else {
+        throw Refusal.badFile(String(cString: csv_strerror(csv_error(&parser))))
+      }
+      guard !collector.isTooWide || !isWhole else {
+        throw Refusal.badFile("The limit for a row is \(Limits.columns.grouped) columns")
+      }
+      try ImportBuilder.checkRowCount(collector.rows.count - 1)
+      bytes = bytes[(end + 1)...]
+    }
+    // Real exports have stray quotes, so only the end is strict. It needs both options.
+    csv_set_opts(&parser, UInt8(CSV_STRICT | CSV_STRICT_FINI))
+    guard csv_fini(&parser, endCell, endRow, context) == 0 || !isWhole else {
+      throw Refusal.badFile(
+        "A quote in the row on line \(collector.firstLine ?? collector.line) is never closed")
+    }
+    return withExtendedLifetime(collector) { collector.rows }
+  }
+
+  private static let endCell:
+    @convention(c) (UnsafeMutableRawPointer?, Int, UnsafeMutableRawPointer?) -> Void = {
+      bytes, count, context in
+      guard let context else { return }
+      let collector: Collector = Unmanaged.fromOpaque(context).takeUnretainedValue()
+      guard collector.cells.count < Limits.columns else {
+        collector.isTooWide = true
+        return
+      }
+      collector.cells.append(
+        String(decoding: UnsafeRawBufferPointer(start: bytes, count: count), as: UTF8.self))
+    }
+
+  private static let endRow: @convention(c) (Int32, UnsafeMutableRawPointer?) -> Void = {
+    _, context in
+    guard let context else { return }
+    let collector: Collector = Unmanaged.fromOpaque(context).takeUnretainedValue()
+    if let last: Int = collector.cells.lastIndex(where: { !$0.trimmed.isEmpty }) {
+      collector.rows.append(
+        Row(line: collector.firstLine ?? collector.line, cells: Array(collector.cells[...last])))
+    }
+    collector.cells.removeAll(keepingCapacity: true)
+    collector.firstLine = nil
+  }
+
+  /// One row, with a spreadsheet's formulas disarmed.
+  static func line(_ cells: [String]) -> Data {
+    let written: [[UInt8]] = cells.map { cell in
+      let bytes: [UInt8] = Array((isFormulaLike(cell) ? "'" + cell : cell).utf8)
+      guard bytes.contains(where: "\",;\t\n".utf8.contains) else { return bytes }
+      return Array(unsafeUninitializedCapacity: 2 * bytes.count + 2) { buffer, count in
+        count = csv_write(buffer.baseAddress, buffer.count, bytes, bytes.count)
+      }
+    }
+    return Data(Array(written.joined(separator: ",".utf8)) + "\r\n".utf8)
+  }
+
+  /// Undoes the disarming that `line` does.
+  static func rearmed(_ cell: String) -> String {
+    cell.utf8.first == UInt8(ascii: "'") && isFormulaLike(cell)
+      ? String(cell.unicodeScalars.dropFirst()) : cell
+  }
+
+  /// Leading apostrophes are looked past, so that text which had one gets it back.
+  private static func isFormulaLike(_ cell: String) -> Bool {
+    cell.utf8.first { $0 != UInt8(ascii: "'") }.map("=+-@".utf8.contains) == true
+  }
+}

@@ -1,0 +1,33 @@
+/// A line of a list, without its bullet, number or box.
+struct ListLine {
+  private static let marker: Pattern = Pattern(
+    #"^([-*+•◦‣▪–—](?:\s+|$)|\d{1,9}[.)]\s+)?(?:\[(.?)\](?:\s+|$)|([☐☑☒✓✔])\s*)?"#)
+
+  let text: String
+  let hasBullet: Bool
+  /// What is in the box, if there is one.
+  let mark: String?
+
+  var isDone: Bool { ["x", "X", "☑", "☒", "✓", "✔"].contains(mark) }
+  /// Whether the mark is a note-taking app's own, such as `/` for started.
+  var hasCustomMark: Bool { !isDone && ![nil, "", " ", "☐"].contains(mark) }
+
+  /// Nil for a line with no text. Indentation and quote marks are ignored.
+  init?(_ line: String) {
+    let bare: String = String(
+      line.unicodeScalars.drop { $0.isWhiteSpace || $0.properties.isDefaultIgnorableCodePoint })
+    let startsPlainly: Bool = bare.unicodeScalars.first?.properties.isAlphabetic != false
+    let unquoted: String = String(bare.unicodeScalars.drop { $0 == ">" || $0.isWhiteSpace })
+    let groups: [String] =
+      startsPlainly ? [] : Self.marker.groups(in: String(unquoted.prefix(40))) ?? []
+    guard let prefix: String = groups.first, !prefix.isEmpty else {
+      if bare.isEmpty { return nil }
+      (text, hasBullet, mark) = (bare.trimmed, false, nil)
+      return
+    }
+    text = String(unquoted.unicodeScalars.dropFirst(prefix.unicodeScalars.count)).trimmed
+    hasBullet = !groups[1].isEmpty
+    mark = prefix == groups[1] ? nil : groups[2] + groups[3]
+    if text.isEmpty { return nil }
+  }
+}

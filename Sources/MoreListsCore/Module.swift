@@ -1,1 +1,0 @@
-// The MoreListsCore module.

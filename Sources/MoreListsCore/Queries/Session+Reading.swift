@@ -1,0 +1,121 @@
+import Foundation
+import Pith
+
+/// A stretch of a query's results.
+package struct Page<Row: Entry>: Sendable {
+  package static var size: Int { 100 }
+
+  package let rows: [Row]
+  package let total: Int
+  package let offset: Int
+
+  /// Where the next page starts, if there is one.
+  package var nextOffset: Int? {
+    !rows.isEmpty && offset + rows.count < total ? offset + rows.count : nil
+  }
+}
+
+extension Session {
+  /// The entry as a list shows it. Throws `Refusal.notFound`.
+  package func entry<Row: Entry>(_ type: Row.Type, _ id: UUID) throws -> Row {
+    let request: NSFetchRequest<Row.Object> = Self.request(matching: ["id": id])
+    guard let row: Row = try Row.rows(request, in: self).first else {
+      throw Refusal.notFound(Row.kind.noun)
+    }
+    return row
+  }
+
+  /// The picture that an item shows, or nil for the default one.
+  package func picture(ofItem id: UUID) throws -> Picture? {
+    try object(TodoItem.self, id).image.map(Picture.init)
+  }
+
+  package func page<Row: Entry>(_ query: Query<Row>, offset: Int = 0, size: Int = Page<Row>.size)
+    throws -> Page<Row>
+  {
+    let rows: [Row] = try rows(query, offset: offset, limit: size)
+    let isWhole: Bool = offset == 0 && rows.count < size
+    return Page(rows: rows, total: isWhole ? rows.count : try count(query), offset: offset)
+  }
+
+  /// Upcoming launches, the soonest first, and then past ones, the latest first.
+  package func timeline(_ query: Query<Launch>, at now: Date, offset: Int) throws -> Page<Launch> {
+    let upcoming: Page<Launch> = try page(query.upcoming(at: now), offset: offset)
+    let past: [Launch] = try rows(
+      query.past(at: now), offset: max(0, offset - upcoming.total),
+      limit: Page<Launch>.size - upcoming.rows.count)
+    return Page(rows: upcoming.rows + past, total: try count(query), offset: offset)
+  }
+
+  package func rows<Row: Entry>(_ query: Query<Row>, offset: Int = 0, limit: Int) throws -> [Row] {
+    guard limit > 0 else { return [] }
+    let request: NSFetchRequest<Row.Object> = try request(query)
+    request.fetchOffset = offset
+    request.fetchLimit = limit
+    return try Row.rows(request, in: self)
+  }
+
+  /// Entries without their counts, for a menu.
+  package func names<Row: Entry>(_ query: Query<Row>, limit: Int) throws -> [Row] {
+    let request: NSFetchRequest<Row.Object> = try request(query)
+    request.fetchLimit = limit
+    return try context.fetch(request).map(Row.init)
+  }
+
+  package func count<Row: Entry>(_ query: Query<Row>) throws -> Int {
+    guard let counts: CountCache, !context.hasChanges else {
+      return try context.count(for: request(query))
+    }
+    return try counts.count(CountCache.Key(kind: Row.kind, clauses: query.clauses), at: revision())
+    {
+      try context.count(for: request(query))
+    }
+  }
+
+  func objects<Row: Entry>(_ query: Query<Row>) throws -> [Row.Object] {
+    try context.fetch(request(query))
+  }
+
+  /// Visits every entry in order, pictures included, without holding them all.
+  func forEach<Row: Entry>(_ query: Query<Row>, _ visit: (Row) throws -> Void) throws {
+    try context.forEach(request(query)) { try visit(Row($0)) }
+  }
+
+  private func request<Row: Entry>(_ query: Query<Row>) throws -> NSFetchRequest<Row.Object> {
+    let request: NSFetchRequest<Row.Object> = Self.request(matching: [:])
+    request.sortDescriptors = query.order
+    guard !query.clauses.isEmpty else { return request }
+    request.predicate = NSPredicate(
+      format: query.clauses.map(\.format).joined(separator: " AND "),
+      argumentArray: try query.clauses.compactMap(\.argument).map(value))
+    return request
+  }
+
+  private func value(of argument: Clause.Argument) throws -> Any {
+    switch argument {
+    case .text(let text): text
+    case .number(let number): number
+    case .date(let date): date
+    case .texts(let texts): Array(texts)
+    case .entry(let kind, let id): try anyObject(kind.type, id)
+    }
+  }
+
+  private func anyObject<Row: Entry>(_ type: Row.Type, _ id: UUID) throws -> NSManagedObject {
+    try object(type, id)
+  }
+}
+
+extension EntryKind {
+  package var type: any Entry.Type {
+    switch self {
+    case .list: TodoList.self
+    case .item: TodoItem.self
+    case .launchList: LaunchList.self
+    case .launch: Launch.self
+    case .tag: LaunchTag.self
+    case .book: BookEntry.self
+    case .language: Language.self
+    }
+  }
+}

@@ -1,0 +1,100 @@
+import Foundation
+import Pith
+
+extension Session {
+  /// Adds an entry, or unticks or re-lists the one that is there.
+  ///
+  /// Throws `Refusal.duplicate` when it is there and adding changes nothing.
+  @discardableResult
+  package func add<Row: Entry>(_ entry: Row) throws -> (stored: Row, isNew: Bool) {
+    var entry: Row = entry
+    try entry.validate()
+    guard let twin: Row.Object = try twin(of: entry) else {
+      return (try Row(insert(entry)), true)
+    }
+    guard var again: Row = try Row(twin).addedAgain(as: entry) else {
+      throw Refusal.duplicate(existing: try Row(twin))
+    }
+    try again.validate()
+    try again.write(to: twin, in: self)
+    return (try Row(twin), false)
+  }
+
+  /// Changes an entry as it stands now, so that edits to other fields are kept.
+  ///
+  /// If it then equals another, this throws `Refusal.duplicate`, or with `merging` folds it into
+  /// the other. Returns the one that remains.
+  @discardableResult
+  package func update<Row: Entry>(
+    _ type: Row.Type, _ id: UUID, merging: Bool = false, _ change: (inout Row) throws -> Void
+  ) throws -> Row {
+    try update(object(type, id), merging: merging, change)
+  }
+
+  @discardableResult
+  func update<Row: Entry>(
+    _ object: Row.Object, merging: Bool, _ change: (inout Row) throws -> Void
+  ) throws -> Row {
+    var entry: Row = try Row(object)
+    try change(&entry)
+    try entry.validate()
+    guard let twin: Row.Object = try twin(of: entry), twin !== object else {
+      try entry.write(to: object, in: self)
+      return try Row(object)
+    }
+    guard merging else { throw Refusal.duplicate(existing: try Row(twin)) }
+    try merge(entry, into: twin)
+    try Row.moveContents(of: object, to: twin, in: self)
+    context.delete(object)
+    return try Row(twin)
+  }
+
+  /// Stores a valid entry that has no twin.
+  @discardableResult
+  func insert<Row: Entry>(_ entry: Row) throws -> Row.Object {
+    let object: Row.Object = Row.Object(context: context)
+    object.id = entry.id
+    try entry.write(to: object, in: self)
+    return object
+  }
+
+  func merge<Row: Entry>(_ entry: Row, into twin: Row.Object) throws {
+    var merged: Row = try Row(twin)
+    merged.absorb(entry)
+    try merged.validate()
+    try merged.write(to: twin, in: self)
+  }
+}
+
+/// What became of each of several pasted lines.
+package struct PastedLines: Sendable, Encodable {
+  package var added: [String] = []
+  package var unticked: [String] = []
+  package var present: [String] = []
+}
+
+extension Session {
+  /// Adds each line of a text or checklist as an item.
+  package func addLines(_ text: String, to list: UUID) throws -> PastedLines {
+    let lines: [String] = text.withUnixLineEnds.lines
+    guard lines.count <= Limits.pastedLines else {
+      throw Refusal.invalid(
+        field: "name", message: "The limit for one paste is \(Limits.pastedLines.grouped) lines")
+    }
+    try existing(TodoList.self, list)
+    var result: PastedLines = PastedLines()
+    for line in lines.compactMap(ListLine.init) {
+      do {
+        let item: TodoItem = TodoItem(name: line.text, done: line.isDone, list: list)
+        if try add(item).isNew {
+          result.added.append(line.text)
+        } else {
+          result.unticked.append(line.text)
+        }
+      } catch Refusal.duplicate(let existing) {
+        result.present.append(existing.name)
+      }
+    }
+    return result
+  }
+}

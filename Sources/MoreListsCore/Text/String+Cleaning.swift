@@ -1,0 +1,102 @@
+import Foundation
+
+extension Unicode.Scalar {
+  var isWhiteSpace: Bool {
+    isASCII ? value == 0x20 || (0x09...0x0D).contains(value) : properties.isWhitespace
+  }
+
+  /// A control character other than white space.
+  var isStrayControl: Bool {
+    (value < 0x20 || (0x7F...0x9F).contains(value)) && !isWhiteSpace
+  }
+}
+
+extension String {
+  init(scalars: some Sequence<Unicode.Scalar>) {
+    self.init(UnicodeScalarView(scalars))
+  }
+
+  var trimmed: String {
+    var scalars: Substring.UnicodeScalarView = unicodeScalars.drop(while: \.isWhiteSpace)
+    while scalars.last?.isWhiteSpace == true { scalars = scalars.dropLast() }
+    return String(scalars)
+  }
+
+  var collapsingWhiteSpace: String {
+    unicodeScalars.split(whereSeparator: \.isWhiteSpace).map(String.init).joined(separator: " ")
+  }
+
+  /// The text with every CRLF and lone CR made LF.
+  var withUnixLineEnds: String {
+    guard utf8.contains(0x0D) else { return self }
+    var bytes: [UInt8] = []
+    bytes.reserveCapacity(utf8.count)
+    var previous: UInt8 = 0
+    for byte in utf8 {
+      if byte != 0x0A || previous != 0x0D { bytes.append(byte == 0x0D ? 0x0A : byte) }
+      previous = byte
+    }
+    return String(decoding: bytes, as: UTF8.self)
+  }
+
+  /// The text's lines, blank ones included. Line ends must be LF.
+  var lines: [String] {
+    utf8.split(separator: 0x0A, omittingEmptySubsequences: false).map { String(Substring($0)) }
+  }
+
+  /// One trimmed line that may be empty. Throws `Refusal.invalid` if it is too long.
+  func validLine(_ field: String) throws -> String {
+    let text: String = try validText(field, limit: Limits.name)
+    guard text.utf8.contains(where: { $0 < 0x20 }) else { return text }
+    return String(scalars: text.unicodeScalars.map { $0.value < 0x20 ? " " : $0 })
+  }
+
+  /// One trimmed line with something to see in it.
+  func validName(_ field: String) throws -> String {
+    let name: String = try validLine(field)
+    let isVisible: Bool = name.unicodeScalars.contains {
+      !$0.isWhiteSpace && !$0.properties.isDefaultIgnorableCodePoint
+    }
+    guard isVisible else { throw Refusal.invalid(field: field, message: "Insert text") }
+    return name
+  }
+
+  /// Trimmed text of any number of lines, without control characters.
+  func validText(_ field: String, limit: Int = Limits.text) throws -> String {
+    guard utf8.count <= limit || unicodeScalars.count <= limit else {
+      throw Refusal.invalid(
+        field: field, message: "Too long: the limit for \(field) is \(limit.grouped) characters")
+    }
+    guard !utf8.contains(0) else {
+      throw Refusal.invalid(field: field, message: "There is a NUL character in \(field)")
+    }
+    let text: String = withUnixLineEnds
+    guard text.unicodeScalars.contains(where: \.isStrayControl) else { return text.trimmed }
+    return String(scalars: text.unicodeScalars.filter { !$0.isStrayControl }).trimmed
+  }
+
+  /// Both texts, unless one adds nothing to the other.
+  func joined(with other: String, separator: String = "\n\n") -> String {
+    if isEmpty { return other }
+    let parts: [String] = ([self] + components(separatedBy: separator)).map { Keys($0).name }
+    return other.isEmpty || parts.contains(Keys(other).name) ? self : self + separator + other
+  }
+
+  /// The start of the text, in quotes, for a message.
+  var quoted: String {
+    "“\(String(scalars: unicodeScalars.prefix(60)))\(unicodeScalars.count > 60 ? "…" : "")”"
+  }
+}
+
+extension Int {
+  /// The number with commas between its thousands.
+  package var grouped: String {
+    self < 1000
+      ? String(self) : "\((self / 1000).grouped),\(String(1000 + self % 1000).dropFirst())"
+  }
+
+  /// The number and its noun: "1 book", "2 books".
+  package func counting(_ noun: String) -> String {
+    "\(grouped) \(noun)\(self == 1 ? "" : noun.hasSuffix("ch") ? "es" : "s")"
+  }
+}

@@ -1,0 +1,151 @@
+import Foundation
+import MoreListsCore
+import TestSupport
+import Testing
+
+@Suite struct ImportTests {
+  let store = try! PersistenceController.empty()
+
+  @Test func goodreads() throws {
+    let report = try store.load(fixture("goodreads.csv"))
+    #expect(report.counts == [3, 1, 0, 0] && report.unread == 1 && report.preview[3].repeats == 2)
+    let books = try store.all(BookEntry.self)
+    #expect(books.map(\.title) == ["Dark Harbour (Tides, #2)", "Moss", "Moss (Abridged)"])
+    #expect(books[0].author == "Ana Ruiz" && books[0].genre == .thriller)
+    #expect(books[2].review == "Green, and 1 < 2.\nDamp & good.")
+  }
+
+  @Test func storyGraphWithoutUnreadBooks() throws {
+    let report = try store.load(
+      fixture("storygraph.csv"), options: ImportOptions(skipsUnread: true))
+    #expect(report.skipped.map(\.line) == [4])
+    #expect(report.notes == ["Ratings were rounded to the nearest whole star (line 2)."])
+    let book = try store.all(BookEntry.self)[0]
+    #expect(book.author == "Ana Ruiz, Bo Ek" && book.rating == 4 && book.genre == .poetry)
+  }
+
+  @Test func todoist() throws {
+    let report = try store.load(fixture("todoist.csv"), named: "/tmp/House.csv")
+    #expect(
+      try store.names(TodoItem.self) == ["Descale the kettle", "Mail bo@example.org", "Sweep"])
+    #expect(report.lists == ["House"])
+    #expect(report.notes.contains { $0.contains("cut the title short (line 9)") })
+  }
+
+  @Test func markdown() throws {
+    let report = try store.load(fixture("checklist.md"), named: "notes.md")
+    #expect(report.counts == [3, 1, 0, 0] && report.lists == ["Camping"])
+    #expect(
+      try store.all(TodoItem.self).map { "\($0.name) \($0.done)" } == [
+        "Pegs false", "Stove false", "Tent false",
+      ])
+  }
+
+  @Test func plainLines() throws {
+    try store.load(
+      "- Salt, coarse\n\n  2 lemons\n3. Tea\n42\n1.5 l milk\nTEA", named: "x.txt",
+      options: ImportOptions(list: "Shop"))
+    #expect(
+      try store.names(TodoItem.self) == ["1.5 l milk", "2 lemons", "42", "Salt, coarse", "Tea"])
+    #expect(try store.names(TodoList.self) == ["Shop"])
+  }
+
+  @Test func launchLibrary() throws {
+    let report = try store.load(fixture("launch-library.json"), named: "page")
+    #expect(report.counts == [2, 0, 0, 1] && report.skipped[0].reason.contains("no date"))
+    let launches = try store.all(Launch.self)
+    #expect(launches.map(\.launchpad) == ["3, North Cape", "LC-1, South Bay"])
+    #expect(launches.map(\.tags) == [["heron inc.", "science"], ["communications", "wren"]])
+    #expect(launches[0].datePrecision == .month && launches[0].notes == "One.\nTwo.")
+  }
+
+  @Test func aSlippedLaunchMovesButThePersonsEditsStand() throws {
+    let page = try fixture("launch-library.json")
+    try store.load(page)
+    let corrected = Date(timeIntervalSince1970: 1_900_000_000)
+    try store.edit(store.all(Launch.self)[0]) {
+      ($0.name, $0.isViewed, $0.launchDate) = ("Mine", true, corrected)
+    }
+    #expect(try store.load(page).counts == [0, 2, 0, 1])
+    #expect(try store.all(Launch.self)[0].launchDate == corrected)
+
+    #expect(
+      try store.load(page.replacing("2030-07-31", with: "2030-09-30")).counts == [0, 1, 1, 1])
+    let launch = try store.all(Launch.self)[1]
+    #expect(
+      launch.name == "Mine" && launch.isViewed
+        && launch.launchDate.formatted(.iso8601) == "2030-09-30T00:00:00Z")
+  }
+
+  @Test(arguments: [
+    "\u{FEFF}Title,Author,Rating\r\nEmma,Austen,4\r\n", "Title,Author,Rating\rEmma,Austen,4",
+    "sep=;\nTITLE; author ;RATING\nEmma;Austen;4,0", "Title\tAuthor\tRating\nEmma\tAusten\t4",
+    "Books\nExported today, by me\n\n,,\nRating,Author,Shelf,Title\n\n4,Austen,,Emma\n,,,",
+    "\"Title,Author,Rating\"\n\"Emma,\"\"Austen\"\",4\"", "Title,Author,Rating\nEmma,Austen,★★★★☆,",
+  ])
+  func aTableAsPeopleSaveIt(text: String) throws {
+    #expect(try store.load(text).counts == [1, 0, 0, 0])
+    #expect(
+      try store.all(BookEntry.self).map { "\($0.title) \($0.author) \($0.rating ?? 0)" } == [
+        "Emma Austen 4"
+      ])
+  }
+
+  @Test(arguments: [
+    "2030-07-21T23:30:00.000Z", "2030-07-22T01:30+02:00", "2030/07/21 23:30", "21.07.2030 23:30",
+    "7/21/2030 11:30 PM", "21 Jul 2030, 23:30 UTC", "July 21, 2030 18:30:00 -0500",
+  ])
+  func aDateAsPeopleWriteIt(date: String) throws {
+    try store.load("Launch;Date\nA;\(date)")
+    #expect(
+      try store.all(Launch.self).map { $0.launchDate.formatted(.iso8601) } == [
+        "2030-07-21T23:30:00Z"
+      ])
+  }
+
+  @Test(arguments: [
+    ("Launch,Date\nA,01/02/2030", "day or month first"),
+    ("Launch,Date\nA,2030-02-30", "not a date"),
+    ("Title,Author,Rating\nA,B,9", "not from 0 to 5"), ("Title,Author\n,B", "title is missing"),
+    ("Item,Done\n\(String(repeating: "x", count: 1001)),no", "1,000 characters"),
+  ])
+  func aBadRowIsSkippedWithItsReason(text: String, reason: String) throws {
+    let skip = try #require(store.load(text).skipped.first)
+    #expect(skip.line == 2 && skip.reason.contains(reason))
+  }
+
+  @Test(arguments: [
+    ("", "a.txt", "empty"), ("Name,Email\nBo,b@example.org", "a.csv", "column headers"),
+    ("a,b,c\n1,2,3\n4,5,6", "a.txt", "column headers"), ("{\"a\": 1}", "a", "not a file that"),
+    ("{\"results\": [", "a", "not valid JSON"),
+    ("Title,Author\nA,B\n\"C,D\nE,F", "a.csv", "line 3"),
+    ("T\0i\0", "a.csv", "UTF-8"), ("{\"format\": \"morelists\", \"version\": 2}", "a", "newer"),
+  ])
+  func aFileThatCannotBeReadIsAnError(text: String, name: String, cause: String) throws {
+    #expect(failure { try store.load(text, named: name) }.contains(cause))
+    #expect(try store.read { try $0.revision() } == 0)
+  }
+
+  @Test(.enabled(if: Corpus.isAvailable))
+  func theCorpusGivesItsExpectedCounts() throws {
+    let folder = try #require(Corpus.root).appendingPathComponent("imports")
+    let table = try String(
+      contentsOf: folder.appendingPathComponent("EXPECTED.tsv"), encoding: .utf8)
+    for line in table.split(separator: "\n").dropFirst() {
+      let cells = line.components(separatedBy: "\t")
+      let store = try PersistenceController.empty()
+      let file = try ImportFile(
+        Data(contentsOf: folder.appendingPathComponent(cells[0])), named: cells[0])
+      let report = try store.importFile(file)
+      #expect(report.counts.reduce(0, +) == Int(cells[1]), "\(cells[0])")
+      #expect(report.added + report.skipped.count == Int(cells[2]), "\(cells[0])")
+      #expect(report.skipped.allSatisfy { $0.reason.contains("no date") }, "\(cells[0])")
+      #expect(
+        try store.all(TodoItem.self).count(where: \.done) == Int(cells[4]) ?? 0, "\(cells[0])")
+      #expect(
+        try store.all(BookEntry.self).count { $0.rating != nil } == Int(cells[5]) ?? 0,
+        "\(cells[0])")
+      #expect(try store.importFile(file).added == 0, "\(cells[0])")
+    }
+  }
+}

@@ -1,0 +1,52 @@
+import MoreListsCore
+import Testing
+
+@Suite struct KeysTests {
+  @Test(arguments: [
+    ("Milk", " MILK\t"), ("Joe's", "Joe’s"), ("a  b", "a\u{A0}b"), ("Straße", "STRASSE"),
+    ("ΟΔΟΣ", "οδος"), ("café", "cafe\u{301}"), ("ﬁg", "fig"), ("ＡＢ", "ab"), ("a-b", "a—b"),
+    ("salt", "sa\u{200B}l\u{AD}t\u{FEFF}"), ("❤", "❤\u{FE0F}"), ("\"x\"", "“x”"),
+    ("ab", "a\u{E0062}b"),
+  ])
+  func theseAreOneName(first: String, second: String) {
+    #expect(Array(Keys(first).name.utf8) == Array(Keys(second).name.utf8))
+  }
+
+  @Test(arguments: [
+    ("Work", "Work trip"), ("año", "ano"), ("👩\u{200D}🚀", "👩🚀"), ("می\u{200C}خواهم", "میخواهم"),
+    (
+      "🏴\u{E0067}\u{E0062}\u{E0073}\u{E0063}\u{E0074}\u{E007F}",
+      "🏴\u{E0067}\u{E0062}\u{E0077}\u{E006C}\u{E0073}\u{E007F}"
+    ),
+  ])
+  func theseAreTwo(first: String, second: String) {
+    #expect(Keys(first).name != Keys(second).name)
+  }
+
+  @Test func entriesSortNaturally() throws {
+    let names = [
+      "#2", "#10", "007", "8", "apple", "Eggs", "Émile", "Eve", "Øl", "Pears", "v1.9", "v1.10",
+    ]
+    let store = try PersistenceController.empty()
+    for name in names.reversed() { try store.add(TodoList(name: name)) }
+    #expect(try store.names(TodoList.self) == names)
+  }
+
+  @Test(arguments: [
+    ("creme", ["Crème"]), ("tomatoes", ["Tomato"]), ("berry", ["Berries"]), ("bananna", ["Banana"]),
+    ("bnaana", ["Banana"]), ("малоко", ["Молоко"]), ("Room 13", []), ("banana", []), ("tee", []),
+  ])
+  func nearMatchesArePointedOut(typed: String, expected: [String]) throws {
+    let store = try PersistenceController.empty()
+    try store.load("Crème\nTomato\nBerries\nBanana\nRoom 12\nTea\nМолоко", named: "Shop.txt")
+    let found = try store.read { try $0.suggestions(for: typed, among: Query<TodoItem>.all) }
+    #expect(found.similar.map(\.name) == expected)
+  }
+
+  @Test func suggestionsMatchTheStartOfAnyWord() throws {
+    let store = try PersistenceController.empty()
+    try store.load("Oat milk\nMilk\nSmile", named: "Shop.txt")
+    let found = try store.read { try $0.suggestions(for: "MIL", among: Query<TodoItem>.all) }
+    #expect(found.matches.map(\.name) == ["Milk", "Oat milk"])
+  }
+}
