@@ -33,10 +33,19 @@ let tools: [Target] = [
   .executableTarget(name: "PithTrials", dependencies: ["Pith", "CSQLite", "TestSupport"]),
 ]
 
+/// Compiled into the executable, so that it runs alone.
+let webAssets: [String] = [
+  "app.js", "base.css", "checkmark.png", "dialogs.js", "editor.js", "forms.css", "icon-192.png",
+  "icon-512.png", "icon.svg", "import.js", "lists.css", "live.js", "manifest.webmanifest",
+  "photo.js", "server.js", "suggest.js", "swipe.js", "symbols.svg", "time.js",
+]
+
 let app: [Target] = [
   .target(name: "Web", dependencies: ["CMicrohttpd", "CCrypto"]),
   .target(name: "MoreListsCore", dependencies: ["Pith", "CCSV"], plugins: ["PithPlugin"]),
-  .target(name: "MoreListsWeb", dependencies: ["MoreListsCore", "Web"]),
+  .target(
+    name: "MoreListsWeb", dependencies: ["MoreListsCore", "Web"],
+    resources: webAssets.map { .embedInCode("Assets/\($0)") }),
   .executableTarget(name: "MoreLists", dependencies: ["MoreListsWeb", "CommandLineKit"]),
 ]
 
@@ -52,7 +61,9 @@ let tests: [Target] = [
     name: "CoreDataTests", dependencies: ["Pith", "TestSupport"], plugins: ["PithPlugin"]),
   .testTarget(name: "PithToolTests", dependencies: ["Pith", "PithTool", "TestSupport"]),
   .testTarget(name: "WebTests", dependencies: ["Web", "TestSupport"]),
-  .testTarget(name: "MoreListsCoreTests", dependencies: ["MoreListsCore", "TestSupport"]),
+  .testTarget(
+    name: "MoreListsCoreTests", dependencies: ["MoreListsCore", "TestSupport"],
+    exclude: ["Fixtures"]),
 ]
 
 let package: Package = Package(

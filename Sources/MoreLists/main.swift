@@ -1,1 +1,3 @@
-// The MoreLists executable.
+import CommandLineKit
+
+Command.serve(with: [.import, .export, .backup]).main()

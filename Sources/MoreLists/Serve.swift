@@ -1,0 +1,115 @@
+import CommandLineKit
+import Foundation
+import MoreListsCore
+import MoreListsWeb
+import Web
+
+extension Option {
+  static let store: Option = Option(
+    "store", value: "FILE", help: "The store. The default is under $XDG_DATA_HOME/morelists/.")
+  fileprivate static let preview: Option = Option(
+    "preview", help: "Run in memory with sample data, and write no file.")
+  fileprivate static let host: Option = Option(
+    "host", value: "ADDRESS",
+    help: "Listen here, not on 127.0.0.1. Beyond loopback, a token is required.")
+  fileprivate static let port: Option = Option(
+    "port", value: "N", help: "Listen on this port, not 8080. 0 takes a free one.")
+  fileprivate static let publicURL: Option = Option(
+    "public-url", value: "URL",
+    help: "The address of a reverse proxy in front. A token is required.")
+}
+
+extension Command {
+  static func serve(with subcommands: [Command]) -> Command {
+    Command(
+      "morelists",
+      summary: "Serve to-do lists, launches, books and languages that never hold a duplicate.",
+      options: [.store, .preview, .host, .port, .publicURL],
+      example: "morelists --store family.sqlite --port 8080", subcommands: subcommands,
+      action: serve)
+  }
+
+  @Sendable private static func serve(_ arguments: Arguments) throws {
+    guard !arguments.has(.preview) || !arguments.has(.store) else {
+      throw UsageError("--preview keeps nothing, so it cannot be given with --store")
+    }
+    let host: String = arguments.value(.host) ?? "127.0.0.1"
+    let port: Int = try arguments.integer(.port, in: 0...65535) ?? 8080
+    let publicURL: URL? = try arguments.value(.publicURL).map(origin)
+    let file: StoreLocation? =
+      arguments.has(.preview) ? nil : StoreLocation(path: arguments.value(.store))
+    let stopSignals: StopSignals = StopSignals()
+
+    let socket: ListeningSocket = try ListeningSocket(host: host, port: port)
+    let store: PersistenceController =
+      try file.map { try PersistenceController(file: $0) } ?? .preview()
+    let isShared: Bool = !socket.isLoopback || publicURL != nil
+    let token: Secret? = isShared ? try accessToken(keptAt: file?.token) : nil
+    let machine: String = machineName()
+    let access: AccessPolicy = AccessPolicy(
+      token: token, hostNames: [host] + (isShared ? [machine, machine + ".local"] : []),
+      publicURL: publicURL)
+    let application: Application = try Application(store: store, access: access, log: printError)
+    let server: Server = try Server(socket: socket, responder: application)
+
+    let isEverywhere: Bool = ["0.0.0.0", "::"].contains(socket.address)
+    let address: String = socket.address.contains(":") ? "[\(socket.address)]" : socket.address
+    let local: String = "http://\(isEverywhere ? "127.0.0.1" : address):\(socket.port)"
+    try FileHandle.standardOutput.write(contentsOf: Data("\(local)\n".utf8))
+    if let token: Secret {
+      let remote: String = isEverywhere ? "http://\(machine):\(socket.port)" : local
+      printError("Sign in at \(publicURL?.absoluteString ?? remote)/sign-in?token=\(token.text)")
+    }
+
+    repeat {
+      do {
+        if try store.read({ try $0.revision() }) > 0 { try file?.backUpDaily() }
+      } catch {
+        printError("The daily backup failed: \(error.localizedDescription)")
+      }
+    } while !stopSignals.wait(seconds: 3600)
+    application.close()
+    server.stop()
+    try store.close()
+  }
+
+  private static func origin(_ text: String) throws -> URL {
+    guard text.wholeMatch(of: /https?:\/\/[^\/?#@]+\/?/) != nil,
+      let url: URL = URL(string: text.hasSuffix("/") ? String(text.dropLast()) : text)
+    else {
+      throw UsageError(
+        "--public-url takes an address without a path, such as https://lists.example.org")
+    }
+    return url
+  }
+
+  private static func machineName() -> String {
+    var name: [CChar] = Array(repeating: 0, count: 256)
+    gethostname(&name, name.count - 1)
+    return String(utf8String: name) ?? "localhost"
+  }
+
+  /// The token in the file, which is made, for its owner's eyes only, if it is missing.
+  private static func accessToken(keptAt file: URL?) throws -> Secret {
+    guard let file: URL else { return .random() }
+    if !FileManager.default.fileExists(atPath: file.path) {
+      let previousMask: mode_t = umask(0o077)
+      defer { umask(previousMask) }
+      try Data((Secret.random().text + "\n").utf8).write(to: file, options: .withoutOverwriting)
+    }
+    let text: String = try String(contentsOf: file, encoding: .utf8).trimmingCharacters(
+      in: .whitespacesAndNewlines)
+    guard text.wholeMatch(of: /[A-Za-z0-9_-]{16,}/) != nil else {
+      throw CommandFailure("\(file.path) does not hold a token; delete it to get a new one")
+    }
+    return Secret(text)
+  }
+}
+
+struct CommandFailure: Error, CustomStringConvertible {
+  let description: String
+
+  init(_ description: String) {
+    self.description = description
+  }
+}

@@ -1,0 +1,46 @@
+import Foundation
+import MoreListsCore
+import Web
+
+/// A JSON object whose values are of several types.
+struct JSONObject: Encodable {
+  private struct Value: Encodable {
+    let wrapped: any Encodable
+
+    func encode(to encoder: any Encoder) throws {
+      var container: any SingleValueEncodingContainer = encoder.singleValueContainer()
+      try container.encode(wrapped)
+    }
+  }
+
+  private let values: [String: Value]
+
+  init(_ values: [String: any Encodable]) {
+    self.values = values.mapValues(Value.init)
+  }
+
+  func encode(to encoder: any Encoder) throws {
+    try values.encode(to: encoder)
+  }
+}
+
+extension Response {
+  static func json(_ value: some Encodable, status: Int = 200) throws -> Response {
+    Response(try JSONEncoder.moreLists.encode(value), type: "application/json", status: status)
+  }
+}
+
+extension EntryKind {
+  /// The API's address for entries of this kind; a member's adds its id.
+  var apiPath: String {
+    switch self {
+    case .launchList: "/api/launch-lists"
+    case .launch: "/api/launches"
+    default: "/api/\(rawValue)s"
+    }
+  }
+}
+
+extension Entry {
+  var apiPath: String { "\(Self.kind.apiPath)/\(id)" }
+}

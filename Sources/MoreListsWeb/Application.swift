@@ -1,0 +1,92 @@
+import Foundation
+import MoreListsCore
+import Web
+
+/// The whole web app: who may ask, which route answers, and how failures are worded.
+package final class Application: Responder {
+  private static let securityHeaders: [String: String] = [
+    "Content-Security-Policy":
+      "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; "
+      + "form-action 'self'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-store",
+  ]
+
+  private let gate: Gate
+  private let router: Router
+  private let revisions: EventChannel
+  private let watching: Task<Void, Never>
+  private let log: @Sendable (String) -> Void
+
+  /// - Parameter log: Told of failures that are no fault of the request.
+  package init(
+    store: PersistenceController, access: AccessPolicy, log: @escaping @Sendable (String) -> Void
+  ) throws {
+    let revisions: EventChannel = EventChannel(
+      value: try store.read { try $0.revision() }, heartbeat: 4)
+    var router: Router = Router(bodyLimit: Limits.requestBytes)
+    Assets.register(on: &router)
+    API(store: store).register(on: &router)
+    Pages(store: store).register(on: &router)
+    router.on("GET", "/api/events") { _ in revisions.stream() }
+    self.gate = Gate(access)
+    self.router = router
+    self.revisions = revisions
+    self.log = log
+    watching = Task {
+      do {
+        try await store.watchRevisions(revisions.publish)
+      } catch {
+        log("Live updates have stopped: \(error.localizedDescription)")
+      }
+    }
+  }
+
+  /// Ends the event streams, which would otherwise keep a stopping server waiting.
+  package func close() {
+    watching.cancel()
+    revisions.close()
+  }
+
+  package func admit(_ head: Request) -> Admission {
+    if let refusal: Response = gate.intercept(head) { return .refuse(secured(refusal)) }
+    switch router.match(head) {
+    case .notFound:
+      return .refuse(secured(Problem(.notFound("page")).response(to: head)))
+    case .wrongMethod(let allowed):
+      let methods: String = Set(allowed).sorted().joined(separator: ", ")
+      let problem: Problem = Problem(405, "method", "This address takes \(methods)")
+      return .refuse(secured(problem.response(to: head).with("Allow", methods)))
+    case .found(let route, let parameters):
+      return .accept(bodyLimit: route.bodyLimit) { [self] request in
+        var request: Request = request
+        request.parameters = parameters
+        return secured(respond(to: request, with: route.handler))
+      }
+    }
+  }
+
+  package func refuse(_ head: Request, longerThan limit: Int) -> Response {
+    secured(
+      Problem(413, "too-large", "Too large: the limit is \(limit >> 20) MB").response(to: head))
+  }
+
+  private func respond(to request: Request, with handler: Router.Handler) -> Response {
+    do {
+      return try handler(request)
+    } catch let refusal as Refusal {
+      return Problem(refusal).response(to: request)
+    } catch {
+      log("\(request.method) \(request.path.debugDescription): \(error.localizedDescription)")
+      return Problem(503, "storage", error.localizedDescription).response(to: request)
+    }
+  }
+
+  private func secured(_ response: Response) -> Response {
+    var response: Response = response
+    response.headers.merge(Self.securityHeaders) { own, _ in own }
+    return response
+  }
+}

@@ -1,0 +1,150 @@
+import Foundation
+import MoreListsCore
+import Web
+
+/// Launch lists, tags, their launches, and one launch.
+enum LaunchPages {
+  private enum Period: String, CaseIterable {
+    case upcoming, past
+  }
+
+  static func overview(_ request: Request, _ session: Session) throws -> Screen {
+    let page: Page<LaunchList> = try session.page(.all, offset: request.offset)
+    let next: Launch? = try session.rows(.all.upcoming(at: .now), limit: 1).first
+    let tags: [LaunchTag] = try session.rows(.all, limit: Pages.choiceLimit)
+    let total: Int = try session.count(Query<Launch>.all)
+    let everything: HTML = linkCell(
+      to: "/launches/all", badge: #"<span class="badge">\#(Symbol.search.html)</span>"#,
+      title: "Every launch", value: countValue(total))
+    let empty: HTML = emptyState(
+      .rocket, "No launch lists yet", "Keep the flights you want to watch, each with a countdown.",
+      offersImport: true)
+    return Screen(
+      Tab.launches.rawValue, tab: .launches, subtitle: total.counting("launch"),
+      actions: addButton(.launchList),
+      content: """
+        \(next?.banner)
+        \(rows(page, for: request, empty: empty))
+        \(if: total > 0, group("all", [#"<li class="row"><div class="cell">\#(everything)</div></li>"#]))
+        \(if: !tags.isEmpty, "\(heading("Tags"))\(chips(tags))")
+        """,
+      sheets: [Sheet(kind: .launchList, isEditing: false, fields: ListPages.listFields)])
+  }
+
+  static func all(_ request: Request, _ session: Session) throws -> Screen {
+    try timeline("Every launch", .all, request, session)
+  }
+
+  static func list(_ request: Request, _ session: Session) throws -> Screen {
+    let list: LaunchList = try session.entry(LaunchList.self, request.id())
+    return try timeline(
+      list.name, .launches(in: list.id), in: list, request, session,
+      actions: "\(editButton(list))\(addButton(.launch, path: list.apiPath + "/launches"))",
+      sheets: [.editing(.launchList, ListPages.listFields), LaunchSheet.adding])
+  }
+
+  static func tag(_ request: Request, _ session: Session) throws -> Screen {
+    let tag: LaunchTag = try session.entry(LaunchTag.self, request.id())
+    return try timeline(
+      tag.title, .launches(taggedBy: tag.id), request, session, actions: editButton(tag),
+      sheets: [.editing(.tag, fieldGroup(nameField("Tag title", name: "title")))])
+  }
+
+  static func detail(_ request: Request, _ session: Session) throws -> Screen {
+    let launch: Launch = try session.entry(Launch.self, request.id())
+    let lists: [LaunchList] = try launch.lists.map { try session.entry(LaunchList.self, $0) }
+      .sorted { Keys($0.name).sort < Keys($1.name).sort }
+    let tags: [LaunchTag] = try session.names(.tags(of: launch.id), limit: Limits.tagsPerLaunch)
+    let viewed: HTML = """
+      <input type="checkbox" class="switch" name="isViewed" data-path="\(launch.apiPath)" \
+      \(if: launch.isViewed, "checked")>
+      """
+    return Screen(
+      launch.name, tab: .launches, back: lists.first.map { "/launch-lists/\($0.id)" },
+      actions: editButton(launch),
+      content: """
+        \(launch.hero)
+        <div class="fields" data-key="facts">
+          \(fact("Date", launch.date))
+          \(if: !launch.launchpad.isEmpty, fact("Launchpad", "\(launch.launchpad)"))
+          \(fact("Lists", "\(lists.map(\.name).joined(separator: ", "))"))
+          \(labelled("Viewed", viewed))
+        </div>
+        \(if: !tags.isEmpty, "\(heading("Tags"))\(chips(tags))")
+        \(if: !launch.notes.isEmpty, "\(heading("Notes"))\(prose(launch.notes))")
+        """,
+      sheets: [LaunchSheet.editing(lists: try session.names(.all, limit: Pages.choiceLimit))])
+  }
+
+  private static func timeline(
+    _ title: String, _ launches: Query<Launch>, in list: LaunchList? = nil, _ request: Request,
+    _ session: Session, actions: HTML? = nil, sheets: [Sheet] = []
+  ) throws -> Screen {
+    let now: Date = .now
+    let shown: Query<Launch> = request.filter(launches)
+    let page: Page<Launch> =
+      switch try request.value("when", Period.init) {
+      case .upcoming: try session.page(shown.upcoming(at: now), offset: request.offset)
+      case .past: try session.page(shown.past(at: now), offset: request.offset)
+      case nil: try session.timeline(shown, at: now, offset: request.offset)
+      }
+    func section(_ title: String, _ launches: [Launch]) -> HTML {
+      let rows: [HTML] = launches.map { launch in
+        launch.row(deletePath: list.map { "\($0.apiPath)/launches/\(launch.id)" })
+      }
+      return "\(if: !launches.isEmpty, "\(heading(title))\(group(title, rows))")"
+    }
+    let total: Int = try session.count(launches)
+    let content: HTML = """
+      \(try controls(request, session))
+      \(section("Upcoming", page.rows.filter { $0.launchDate >= now }))
+      \(section("Past", page.rows.filter { $0.launchDate < now }))
+      \(if: page.rows.isEmpty, emptyState(.search, "Nothing matches", "Try fewer filters."))
+      \(moreLink(page, request))
+      """
+    return Screen(
+      title, tab: .launches, back: Tab.launches.path, subtitle: total.counting("launch"),
+      actions: actions,
+      content: total > 0
+        ? content
+        : emptyState(
+          .rocket, "No launches yet", "Each one gets a countdown in your own time zone."),
+      sheets: sheets)
+  }
+
+  private static func controls(_ request: Request, _ session: Session) throws -> HTML {
+    let periods: [Choice] =
+      [("", "Any time")] + Period.allCases.map { ($0.rawValue, $0.rawValue.capitalized) }
+    let tags: [Choice] = try session.names(Query<LaunchTag>.all, limit: Pages.choiceLimit)
+      .map { ($0.title, $0.title) }
+    return filters(
+      """
+      \(menu("When", name: "when", periods, selected: request.query["when"]))
+      \(menu("Filter by tag", name: "tag", [("", "Any tag")] + tags, selected: request.query["tag"]))
+      <label class="toggle"><input type="checkbox" name="unviewed" \
+      \(if: request.flag("unviewed"), "checked")>Unviewed</label>
+      """)
+  }
+
+  private static func chips(_ tags: [LaunchTag]) -> HTML {
+    let links: [HTML] = tags.map {
+      """
+      <a href="/tags/\($0.id.uuidString)"><span>\($0.title)</span>\(countValue($0.launchCount))</a>
+      """
+    }
+    return #"<div class="chips" data-key="tags">\#(links)</div>"#
+  }
+}
+
+extension LaunchList: Listed {
+  var cell: HTML {
+    linkCell(
+      to: "/launch-lists/\(id)", badge: badge(.rocket), title: name, value: countValue(launchCount))
+  }
+}
+
+extension LaunchTag: Listed {
+  var cell: HTML {
+    linkCell(to: "/tags/\(id)", badge: badge(.tag), title: title, value: countValue(launchCount))
+  }
+}

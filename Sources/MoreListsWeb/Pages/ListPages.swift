@@ -1,0 +1,90 @@
+import Foundation
+import MoreListsCore
+import Web
+
+/// My Lists, and one list's items.
+enum ListPages {
+  static let listFields: HTML = fieldGroup(nameField("Insert list name"))
+
+  static func lists(_ request: Request, _ session: Session) throws -> Screen {
+    let page: Page<TodoList> = try session.page(.all, offset: request.offset)
+    return Screen(
+      Tab.lists.rawValue, tab: .lists, subtitle: page.total.counting("list"),
+      actions: addButton(.list),
+      content: rows(
+        page, for: request,
+        empty: emptyState(
+          .list, "No lists yet",
+          "Start one for shopping, chores or packing. Nothing is ever on it twice.",
+          offersImport: true)),
+      sheets: [Sheet(kind: .list, isEditing: false, fields: listFields)])
+  }
+
+  static func items(_ request: Request, _ session: Session) throws -> Screen {
+    let list: TodoList = try session.entry(TodoList.self, request.id())
+    let page: Page<TodoItem> = try session.page(.items(in: list.id), offset: request.offset)
+    let ticked: Int = list.doneCount ?? 0
+    let clearButton: HTML = """
+      <button class="plain clear" data-key="clear" data-delete="\(list.apiPath)/ticked" \
+      data-said="Cleared \(ticked.counting("ticked item"))">Clear Ticked</button>
+      """
+    let empty: HTML = emptyState(.list, "No items yet", "Type one, or paste several lines at once.")
+    return Screen(
+      list.name, tab: .lists, back: Tab.lists.path,
+      subtitle: page.total.counting("item") + (ticked > 0 ? ", \(ticked.grouped) ticked" : ""),
+      actions: "\(editButton(list))\(addButton(.item, path: list.apiPath + "/items"))",
+      content: "\(if: ticked > 0, clearButton)\(rows(page, for: request, empty: empty))",
+      sheets: [
+        .editing(.list, listFields), try editItemSheet(session),
+        Sheet(
+          kind: .item, isEditing: false,
+          fields: "\(fieldGroup(nameField("Item name", takesLines: true)))\(photoField)"),
+      ])
+  }
+
+  static func editItemSheet(_ session: Session) throws -> Sheet {
+    let lists: [Choice] = try session.names(Query<TodoList>.all, limit: Pages.choiceLimit)
+      .map { ($0.id.uuidString, $0.name) }
+    return .editing(
+      .item,
+      """
+      \(fieldGroup(nameField("Item name"), labelled("List", menu("Move to", name: "list", lists))))\
+      \(photoField)
+      """)
+  }
+
+  private static let photoField: HTML = """
+    <div class="fields photo">
+      <img class="picture" src="\(Assets.path("checkmark.png"))" alt="">
+      <label class="plain">\(Symbol.camera.html)Choose Photo<input type="file" accept="image/*"></label>
+      <button type="button" class="plain" hidden>Remove Photo</button>
+    </div>
+    """
+}
+
+extension TodoList: Listed {
+  var cell: HTML {
+    linkCell(
+      to: "/lists/\(id)", badge: badge(.list), title: name,
+      value: countValue(itemCount.map { $0 - (doneCount ?? 0) }))
+  }
+}
+
+extension TodoItem: Listed {
+  var cell: HTML { cell(detail: nil) }
+
+  /// The row away from its list, which it then names.
+  func row(in list: TodoList) -> HTML {
+    row(cell: cell(detail: #"<a href="/lists/\#(list.id.uuidString)">in \#(list.name)</a>"#))
+  }
+
+  private func cell(detail: HTML?) -> HTML {
+    let picture: String =
+      imageTag.map { "\(apiPath)/image?v=\($0)" } ?? Assets.path("checkmark.png")
+    return """
+      <label class="item"><img class="picture" src="\(picture)" alt="" loading="lazy">\
+      \(label(name, detail))<input type="checkbox" class="tick" name="done" data-path="\(apiPath)" \
+      \(if: done, "checked")></label>\(editButton(self, inRow: true))
+      """
+  }
+}

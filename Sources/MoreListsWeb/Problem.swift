@@ -1,0 +1,41 @@
+import Foundation
+import MoreListsCore
+import Web
+
+/// A failure as its asker sees it: JSON for the API, and a page for a browser.
+struct Problem {
+  private let status: Int
+  private let message: String
+  private var fields: [String: any Encodable]
+
+  init(_ status: Int, _ error: String, _ message: String) {
+    self.status = status
+    self.message = message
+    fields = ["error": error, "message": message]
+  }
+
+  init(_ refusal: Refusal) {
+    let message: String = refusal.localizedDescription
+    switch refusal {
+    case .notFound:
+      self.init(404, "not-found", message)
+    case .invalid(let field, _):
+      self.init(422, "invalid", message)
+      fields["field"] = field
+    case .duplicate(let existing):
+      self.init(409, "duplicate", message)
+      fields["title"] = "\(type(of: existing).kind.noun.capitalized) already added"
+      fields["existing"] = existing
+    }
+  }
+
+  func response(to request: Request) -> Response {
+    guard request.path.hasPrefix("/api/") || request.method != "GET" else {
+      let title: String = status == 404 ? "Not Found" : "Something Went Wrong"
+      let screen: Screen = Screen(
+        title, tab: nil, back: "/", content: emptyState(.search, "Nothing to show", message))
+      return .html(screen.html(revision: nil), status: status)
+    }
+    return (try? .json(JSONObject(fields), status: status)) ?? Response(status: status)
+  }
+}
