@@ -1,0 +1,48 @@
+import pytest
+from harness import Server, launch_chromium
+from playwright.sync_api import sync_playwright
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+
+
+@pytest.fixture
+def store(tmp_path):
+    return tmp_path / "lists.sqlite"
+
+
+@pytest.fixture
+def server(store):
+    with Server("--store", store) as running:
+        yield running
+
+
+@pytest.fixture
+def preview():
+    with Server("--preview") as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        yield launch_chromium(playwright)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens an address on a device of its own. A script error or a blocked resource fails the test."""
+    contexts, faults = [], []
+
+    def open_page(url, phone=False, **options):
+        contexts.append(browser.new_context(locale="en-GB", **(PHONE if phone else {}), **options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(15_000)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults

@@ -1,0 +1,111 @@
+"""Reports how the server's times grow with its data, as ratios within one run."""
+
+import json
+import random
+import statistics
+import sys
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+from harness import Server, morelists
+
+WORDS = [
+    "amber",
+    "birch",
+    "cedar",
+    "delta",
+    "ember",
+    "fjord",
+    "grove",
+    "heron",
+    "inlet",
+    "jasper",
+    "kestrel",
+    "lichen",
+]
+
+
+def fill(folder, rows):
+    """Imports items and books into a new store. Returns it and the seconds that each import took."""
+    chance, store, seconds = random.Random(rows), folder / f"{rows}.sqlite", {}
+
+    def name(number):
+        return f"{' '.join(chance.sample(WORDS, 2))} {number}"
+
+    files = {
+        "items": ["Item,Done"] + [f"{name(n)},{n % 4 == 0}" for n in range(rows)],
+        "books": ["Title,Author,Genre,Rating,Review"]
+        + [f"{name(n)},{name(n % 500)},Poetry,{n % 6},{' '.join(WORDS)}" for n in range(rows)],
+    }
+    for kind, lines in files.items():
+        (file := folder / f"{kind}.csv").write_text("\n".join(lines))
+        start = time.perf_counter()
+        report = json.loads(morelists("import", file, "--store", store, "--json").stdout)
+        seconds[kind] = time.perf_counter() - start
+        assert report["added"] == rows
+    return store, seconds
+
+
+def compare(servers, method, path, after_write=False):
+    """The median seconds of a request on each server, measured in turns."""
+    samples = [[] for _ in servers]
+    for _ in range(41):
+        for server, times in zip(servers, samples, strict=True):
+            fields = dict.fromkeys(["name", "title"], f"New {time.perf_counter_ns()}")
+            if after_write:
+                server.add("/api/languages", **fields)
+            start = time.perf_counter()
+            answer = server.request(
+                method, path.format(server.list_id), fields if method == "POST" else None
+            )
+            times.append(time.perf_counter() - start)
+            assert answer.status < 300
+    return [statistics.median(times) for times in samples]
+
+
+def main():
+    misses = 0
+
+    def report(name, small, large, target):
+        nonlocal misses
+        misses += large / small > target
+        print(
+            f"{name:36}{small * 1000:9.1f} ms{large * 1000:9.1f} ms{large / small:7.1f}x  (at most {target})"
+        )
+
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        stores = {rows: fill(Path(folder), rows) for rows in [1000, 10_000, 100_000]}
+        print("From 10,000 rows to 100,000")
+        for kind in ["items", "books"]:
+            report(f"Import {kind}", stores[10_000][1][kind], stores[100_000][1][kind], 13)
+
+        servers = [
+            stack.enter_context(Server("--store", stores[rows][0])) for rows in [1000, 100_000]
+        ]
+        for server in servers:
+            server.list_id = server.all("/api/lists")[0]["id"]
+        time.sleep(3)
+        idle = servers[1].megabytes()
+        print("From 1,000 items and books to 100,000")
+        for name, path in [("My Lists", "/"), ("A list", "/lists/{}"), ("Bookworm", "/books")]:
+            report(name, *compare(servers, "GET", path), 5)
+            report(f"{name}, just after a change", *compare(servers, "GET", path, True), 5)
+        for name, method, path, target in [
+            ("Books by rating", "GET", "/books?sort=rating", 5),
+            ("Add an item", "POST", "/api/lists/{}/items", 5),
+            ("Add a book", "POST", "/api/books", 5),
+            ("Suggest items", "GET", "/api/suggestions?list={}&q=heron+gr", 5),
+            ("Suggest books", "GET", "/api/suggestions?kind=book&q=no+such+title", 5),
+            ("Search", "GET", "/search?q=heron+77", 100),
+        ]:
+            report(name, *compare(servers, method, path), target)
+        print(
+            f"Memory with 100,000: {idle:.0f} MB idle, {servers[1].megabytes():.0f} MB after this run  (at most 60)"
+        )
+    return 1 if misses or idle > 60 else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,124 @@
+"""Starts the built morelists on loopback and talks to it."""
+
+import http.client
+import json
+import os
+import re
+import signal
+import struct
+import subprocess
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+EXECUTABLE = Path(os.environ.get("MORELISTS", ROOT / ".build/debug/morelists"))
+FIXTURES = ROOT / "Tests/MoreListsCoreTests/Fixtures"
+IS_LONG = os.environ.get("MORELISTS_STRESS") == "1"
+
+
+def morelists(*arguments, check=True, **options):
+    """Runs a command to its end."""
+    command = [EXECUTABLE, *map(str, arguments)]
+    result = subprocess.run(
+        command, capture_output=True, text=True, timeout=300, check=False, **options
+    )
+    assert not check or result.returncode == 0, result.stderr
+    return result
+
+
+def launch_chromium(playwright):
+    return playwright.chromium.launch(
+        executable_path=os.environ.get("CHROMIUM", "/usr/bin/chromium")
+    )
+
+
+def png(width=8, height=8, colour=(200, 60, 60)):
+    def chunk(body):
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    header = chunk(b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0))
+    pixels = chunk(b"IDAT" + zlib.compress((b"\0" + bytes(colour) * width) * height))
+    return b"\x89PNG\r\n\x1a\n" + header + pixels + chunk(b"IEND")
+
+
+@dataclass
+class Answer:
+    status: int
+    headers: http.client.HTTPMessage
+    body: bytes
+
+    @property
+    def json(self):
+        return json.loads(self.body)
+
+
+class Server:
+    """A running morelists. As a context manager it is killed on the way out."""
+
+    def __init__(self, *arguments, **options):
+        self.arguments, self.options, self.port = list(map(str, arguments)), options, 0
+        self.start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop(signal.SIGKILL)
+
+    def start(self):
+        command = [EXECUTABLE, *self.arguments, "--port", str(self.port)]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **self.options)
+        self.url = self.process.stdout.readline().strip()
+        self.port = int(re.fullmatch(r"http://127\.0\.0\.1:(\d+)", self.url)[1])
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        self.process.communicate(timeout=30)
+        return self.process.returncode
+
+    def connect(self):
+        return http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)
+
+    def request(self, method, path, body=None, headers=None):
+        if isinstance(body, dict):
+            body = json.dumps(body).encode()
+        connection = self.connect()
+        try:
+            connection.request(method, path, body, headers or {})
+            response = connection.getresponse()
+            return Answer(response.status, response.headers, response.read())
+        finally:
+            connection.close()
+
+    def get(self, path):
+        answer = self.request("GET", path)
+        assert answer.status == 200, answer.body
+        return answer.json
+
+    def add(self, path, **fields):
+        answer = self.request("POST", path, fields)
+        assert answer.status == 201, answer.body
+        return answer.json
+
+    def add_list(self, name, *items):
+        """Returns the new list's id."""
+        list_id = self.add("/api/lists", name=name)["id"]
+        self.request("POST", f"/api/lists/{list_id}/lines", {"text": "\n".join(items)})
+        return list_id
+
+    def all(self, path):
+        entries = []
+        while path:
+            page = self.get(path)
+            entries += page["items"]
+            path = page["next"]
+        return entries
+
+    def names(self, path):
+        return [entry.get("name") or entry["title"] for entry in self.all(path)]
+
+    def megabytes(self):
+        """Resident memory."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.search(r"VmRSS:\s+(\d+)", status)[1]) / 1024

@@ -1,0 +1,58 @@
+import os
+import sqlite3
+import subprocess
+from contextlib import closing
+
+import pytest
+from harness import EXECUTABLE, morelists
+
+
+def refusal(store, **options):
+    """What an import says of a store that it cannot use, which must stay as it was."""
+    before = store.read_bytes()
+    result = morelists("import", "-", "--store", store, input="Pepper", check=False, **options)
+    assert result.returncode == 1 and store.read_bytes() == before
+    return result.stderr
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"A shopping list\n" * 99,
+        lambda data: data[: len(data) // 3],
+        lambda data: data[:4096] + b"\xa5" * (len(data) - 4096),
+    ],
+    ids=["text", "cut", "overwritten"],
+)
+def test_a_damaged_store_is_named_and_kept(store, damage):
+    morelists("import", "-", "--store", store, input="Salt")
+    store.write_bytes(damage(store.read_bytes()))
+    message = refusal(store)
+    assert str(store) in message and any(
+        word in message for word in ["damaged", "malformed", "not a"]
+    )
+
+
+def test_a_read_only_store_is_named_and_still_exports(store):
+    morelists("import", "-", "--store", store, input="Salt")
+    store.chmod(0o444)
+    store.parent.chmod(0o555)
+    # Root writes anywhere unless it gives up that right.
+    limited = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+
+    def run(*words):
+        command = [*limited, EXECUTABLE, *words, "--store", store]
+        return subprocess.run(command, capture_output=True, text=True, timeout=30, check=False)
+
+    started = run("--port", "0")
+    assert started.returncode == 1 and "read-only" in started.stderr
+    assert "Salt" in run("export").stdout
+
+
+def test_a_locked_store_fails_the_save_and_then_recovers(server, store):
+    with closing(sqlite3.connect(store, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        answer = server.request("POST", "/api/lists", {"name": "A"})
+        assert answer.status == 503 and "locked" in answer.json["message"]
+        assert server.all("/api/lists") == []
+    server.add("/api/lists", name="A")

@@ -1,0 +1,140 @@
+import re
+
+from harness import FIXTURES
+from playwright.sync_api import expect
+from ui import follow, press, save, submit, titles
+
+
+def test_launches_and_tags(server, visit):
+    page = visit(server.url, timezone_id="UTC")
+    follow(page, "Launches")
+    for name in ["Watch", "Archive"]:
+        save(page, "Add List", "Done", {"Insert list name": name})
+    follow(page, "Watch")
+    tags = "Tags, separated by commas"
+    save(
+        page,
+        "Add Launch",
+        "Save",
+        {"Launch name": "Old", "Date": "2001-01-01T10:00", tags: "spacex"},
+    )
+    save(
+        page,
+        "Add Launch",
+        "Save",
+        {
+            "Launch name": "Starship",
+            "Date": "2099-01-01T10:00",
+            "Launchpad": "Starbase",
+            "Notes": "Loud.",
+            tags: "SpaceX, texas, test",
+        },
+    )
+    expect(page.locator("main > h2")).to_have_text(["Upcoming", "Past"])
+    expect(page.locator(".countdown")).to_have_text(re.compile(r"in \d+d"))
+    page.get_by_label("Filter by tag").select_option("texas")
+    expect(titles(page)).to_have_text(["Starship"])
+
+    follow(page, "Starship")
+    page.get_by_label("Viewed").check()
+    press(page, "Edit")
+    page.get_by_label("Archive").check()
+    press(page, "Save")
+    expect(page.get_by_text("Archive, Watch")).to_be_visible()
+    follow(page, "texas")
+    submit(page, "Edit", "Done", {"Tag title": "SpaceX"})
+    press(page, "Merge")
+    expect(titles(page)).to_have_text(["Starship", "Old"])
+    page.get_by_label("Unviewed").check()
+    expect(titles(page)).to_have_text(["Old"])
+    press(page, "Edit")
+    press(page, "Delete Tag")
+    expect(page.locator(".chips a")).to_have_text(["test1"])
+
+    server.stop()
+    server.start()
+    follow(visit(f"{server.url}/launches"), "Archive")
+    assert [(each["name"], each["notes"]) for each in server.all("/api/launches")] == [
+        ("Old", ""),
+        ("Starship", "Loud."),
+    ]
+
+
+def test_a_launch_shows_local_time_and_keeps_its_instant(server, visit):
+    path = f"/api/launch-lists/{server.add('/api/launch-lists', name='L')['id']}/launches"
+    launch = server.add(path, name="Vega", launchDate="2030-07-01T23:30:15Z")["id"]
+    page = visit(f"{server.url}/launch/{launch}", timezone_id="Europe/Amsterdam")
+    expect(page.locator("time")).to_have_text("2 Jul 2030, 01:30")
+    save(page, "Edit", "Save", {})
+    assert server.get(f"/api/launches/{launch}")["launchDate"] == "2030-07-01T23:30:15Z"
+    save(page, "Edit", "Save", {"Date": "2030-07-02T02:00"})
+    assert server.get(f"/api/launches/{launch}")["launchDate"] == "2030-07-02T00:00:00Z"
+
+
+def test_books(server, visit):
+    page = visit(f"{server.url}/books", phone=True)
+    save(
+        page,
+        "Add Book",
+        "Save",
+        {"Name of book": "Emma", "Author's name": "Jane Austen", "Write a review": "Sly."},
+    )
+    press(page, "Add Book")
+    expect(page.get_by_role("radio", name="3 stars")).to_be_checked()
+    page.get_by_placeholder("Name of book").fill("Dracula")
+    page.get_by_label("Genre", exact=True).select_option("Horror")
+    page.get_by_role("radio", name="0 stars").check()
+    press(page, "Save")
+    expect(page.get_by_text("2 books")).to_be_visible()
+    expect(page.get_by_role("figure", name="Genres")).to_contain_text("Fantasy1Horror1Kids0")
+    page.get_by_label("Sort").select_option("rating")
+    expect(titles(page)).to_have_text(["Emma", "Dracula"])
+    page.get_by_label("Filter by genre").select_option("Fantasy")
+    expect(titles(page)).to_have_text(["Emma"])
+
+    follow(page, "Emma")
+    page.get_by_role("radio", name="5 stars").check()
+    expect(page.get_by_text("5 of 5")).to_be_visible()
+    server.stop()
+    server.start()
+    page.reload()
+    expect(page.get_by_text("Sly.")).to_be_visible()
+    assert [book["rating"] for book in server.all("/api/books")] == [0, 5]
+
+
+def test_languages(server, visit):
+    page = visit(f"{server.url}/languages")
+    for name in ["Swift", "C"]:
+        save(page, "Add Language", "Save", {"Language name": name})
+    save(page, "Edit C", "Save", {"Creator": "Dennis Ritchie"})
+    press(page, "Delete Swift")
+    expect(titles(page)).to_have_text(["C"])
+    server.stop()
+    server.start()
+    page.reload()
+    expect(page.get_by_role("listitem")).to_contain_text(["Dennis Ritchie"])
+
+
+def test_search_spans_the_sections(preview, visit):
+    page = visit(f"{preview.url}/search")
+    page.get_by_role("searchbox").press_sequentially("CREME")
+    expect(titles(page)).to_have_text(["Crème fraîche"])
+    page.get_by_role("searchbox").fill("moon")
+    expect(titles(page)).to_have_text(["Apollo 11", "The Moonstone"])
+
+
+def test_import_with_a_preview_then_export(server, visit):
+    page = visit(f"{server.url}/transfer")
+    page.get_by_label("File").set_input_files(FIXTURES / "goodreads.csv")
+    expect(page.get_by_text("1 already present")).to_be_visible()
+    page.get_by_label("Leave out unread books").check()
+    expect(page.get_by_text("“Moss” is not read yet")).to_be_visible()
+    assert server.all("/api/books") == []
+    press(page, "Import")
+    expect(page.get_by_role("heading", name="Imported")).to_be_visible()
+    assert len(server.all("/api/books")) == 2
+
+    page.get_by_label("Format").select_option("csv")
+    with page.expect_download() as download:
+        press(page, "Export")
+    assert "Moss (Abridged),,,,,,,,,Zoë Lind" in download.value.path().read_text()

@@ -1,0 +1,45 @@
+"""Steps that the browser tests share."""
+
+from playwright.sync_api import expect
+
+expect.set_options(timeout=15_000)
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name).first.click()
+    page.wait_for_load_state()
+
+
+def submit(page, opener, closer, fields):
+    """Opens a sheet, fills fields by their labels, and presses its confirming button."""
+    press(page, opener)
+    for label, value in fields.items():
+        page.get_by_role("dialog").get_by_label(label, exact=True).fill(value)
+    press(page, closer)
+
+
+def save(page, opener, closer, fields):
+    submit(page, opener, closer, fields)
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def titles(page):
+    return page.locator(".row .title")
+
+
+def swipe(page, name, distance):
+    box = page.get_by_role("listitem").filter(has_text=name).bounding_box()
+    x, y = box["x"] + box["width"] - 30, box["y"] + box["height"] / 2
+    touch = page.context.new_cdp_session(page)
+    for step in range(9):
+        point = {"x": x - distance * step / 8, "y": y}
+        touch.send(
+            "Input.dispatchTouchEvent",
+            {"type": "touchMove" if step else "touchStart", "touchPoints": [point]},
+        )
+    page.wait_for_timeout(100)
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
