@@ -172,7 +172,7 @@ extension NSManagedObjectContext {
       object.state = [.fault, .detached, .hasAwoken]
     }
     clearPendingObjects()
-    hierarchies = hierarchies.map { _ in nil }
+    hierarchies = []
     retainedObjects = retainedObjects.map { _ in [] }
     readFailure = nil
     undoLog?.clear()

@@ -59,6 +59,9 @@ extension NSManagedObjectContext {
 
   @inline(__always)
   final func hierarchy(of entity: EntitySchema) -> Hierarchy {
+    if hierarchies.isEmpty {
+      hierarchies = Array(repeating: nil, count: entity.schema.entities.count + 1)
+    }
     if let known = hierarchies[Int(entity.rootNumber)] { return known }
     let hierarchy: Hierarchy = Hierarchy(entity.root)
     hierarchies[Int(entity.rootNumber)] = hierarchy

@@ -131,7 +131,6 @@ open class NSManagedObjectContext: NSObject, @unchecked Sendable {
     let model: ModelRuntime = try coordinator.model.get()
     knownModel = model
     link.origin = coordinator.origin
-    hierarchies = Array(repeating: nil, count: model.schema.entities.count + 1)
     return model
   }
 

@@ -28,7 +28,9 @@ extension NSManagedObjectContext {
         var keys: SavedKeys = context.savedKeys(in: changes)
         // Delete rules have reached rows that nobody lists.
         let related: Set<Int32> = context.model.schema.rootsRelated(to: keys.deleted)
-        keys.updated += related.flatMap { context.hierarchies[Int($0)]?.objects.map(\.key) ?? [] }
+        keys.updated += related.flatMap {
+          context.hierarchy(of: context.model.schema[$0]).objects.map(\.key)
+        }
         context.merge(keys)
       }
     }

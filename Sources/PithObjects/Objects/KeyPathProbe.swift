@@ -9,6 +9,8 @@ import Synchronization
 enum KeyPathProbe {
   private final class Recording {
     var keys: [String] = []
+    /// The stand-in that the last key was answered with.
+    var answer: Value = .null
   }
 
   private static let names: Mutex<[AnyKeyPath & Sendable: String]> = Mutex([:])
@@ -27,8 +29,10 @@ enum KeyPathProbe {
     let shared: AnyKeyPath & Sendable = unsafeBitCast(keyPath, to: (AnyKeyPath & Sendable).self)
     if let known = names.withLock({ $0[shared] }) { return known }
     let recording: Recording = Recording()
-    _ = (probe(type, for: recording) as Any)[keyPath: keyPath]
-    guard !recording.keys.isEmpty else { return nil }
+    let result: Value = Value((probe(type, for: recording) as Any)[keyPath: keyPath])
+    // A property that computes something from a modelled one gives back another value.
+    defer { recording.answer = .null }
+    guard !recording.keys.isEmpty, result == recording.answer else { return nil }
     let name: String = recording.keys.joined(separator: ".")
     names.withLock { $0[shared] = name }
     return name
@@ -44,9 +48,12 @@ enum KeyPathProbe {
     let next: NSManagedObject? = (wrapped as? NSManagedObject.Type).map {
       probe($0, for: recording)
     }
-    let candidates: [Any?] = [next] + (-1...255).map { NSNumber(value: $0) }
+    let candidates: [Any?] =
+      (next.map { [$0] } ?? []) + [" Stand-in é ", NSNumber(value: 77), Date.distantPast, nil]
+      + (-1...255).map { NSNumber(value: $0) }
     guard let value = candidates.lazy.compactMap({ DeclaredType.convert($0, to: T.self) }).first
     else { preconditionFailure("A key path cannot name '\(key)'. Name it with a string.") }
+    recording.answer = Value(value)
     return value
   }
 

@@ -129,9 +129,11 @@ private final class ResultsControllerCore {
     let controller: NSFetchedResultsController<any NSFetchRequestResult> = .init(
       fetchRequest: request, sharing: self)
 
+    let changes: [SectionedResults.Change] = new.changes(since: old, changed: update.changed)
+    guard !changes.isEmpty else { return }
     delegate.controllerWillChangeContent(controller)
     results = new
-    for change in new.changes(since: old, changed: update.changed) {
+    for change in changes {
       switch change {
       case .section(let section, let index, let type):
         delegate.controller(controller, didChange: section, atSectionIndex: index, for: type)

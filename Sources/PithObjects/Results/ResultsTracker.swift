@@ -13,6 +13,8 @@ package final class ResultsTracker: ContextObserver {
     let changed: Set<NSManagedObject>
     /// Whether everything was fetched again, so that any object may have moved.
     var isRefetch: Bool = false
+    /// Whether something changed at the far end of a key path, such as a section's name.
+    var reachesChange: Bool = false
     /// Whether the context was reset, which empties the results until the next fetch.
     package var isReset: Bool = false
     /// Why the results could not be brought up to date. They are then as they were.
@@ -78,7 +80,10 @@ package final class ResultsTracker: ContextObserver {
       {
         let changed: Set<NSManagedObject> = Set(
           ownObjects + ownKeys.compactMap(context.registeredObject))
-        return (try context.objects(for: options), Update(changed: changed, isRefetch: true))
+        return (
+          try context.objects(for: options),
+          Update(changed: changed, isRefetch: true, reachesChange: reachesChange)
+        )
       }
       let others: [NSManagedObject] = ownKeys.map(context.object(for:))
       try context.loadRows(of: ownObjects + others)
@@ -112,7 +117,8 @@ package final class ResultsTracker: ContextObserver {
   private func report(_ work: () throws -> (results: [NSManagedObject], update: Update)?) {
     do {
       guard let (results, update) = try work(),
-        !results.elementsEqual(objects, by: ===) || results.contains(where: update.changed.contains)
+        update.reachesChange || !results.elementsEqual(objects, by: ===)
+          || results.contains(where: update.changed.contains)
       else { return }
       adopt(results)
       onUpdate(update)

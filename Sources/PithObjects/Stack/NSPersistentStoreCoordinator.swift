@@ -110,7 +110,7 @@ open class NSPersistentStoreCoordinator: NSObject, @unchecked Sendable {
     }
     converted.pragmas =
       (options[NSSQLitePragmasOption] as? [String: Any])?.mapValues { "\($0)" } ?? [:]
-    converted.otherVersions = { Array(ModelRegistry.allVersions) }
+    converted.otherVersions = { [managedObjectModel] in managedObjectModel.otherVersions }
     return try StoreOpener(try model.get().schema, options: converted)
   }
 

@@ -29,7 +29,9 @@ struct MigrationPlan {
     for (old, new) in entityRenames.match(source.entities, destination.entities) {
       let names: Set<String> = entityRenames.formerNames(of: new)
       let renames: Renames = Renames(
-        versions.filter { names.contains($0.name ?? "") }.flatMap(\.properties)
+        versions.filter {
+          !names.isDisjoint(with: [$0.name, $0.renamingIdentifier].compactMap { $0 })
+        }.flatMap(\.properties)
           .map { ($0.name, $0.renamingIdentifier) })
       let pairs: [(PropertySchema, PropertySchema)] = renames.match(
         old.declaredStored, new.declaredStored)

@@ -21,7 +21,11 @@ struct ArgumentUse: Sendable {
     case (.pattern(let `operator`, let options), _):
       let converted: Value = try convertSingle(value)
       if `operator` == .matches, case .text(let pattern) = converted {
-        _ = try TextPattern(`operator`, pattern: pattern, options: options)
+        do {
+          _ = try TextPattern(`operator`, pattern: pattern, options: options)
+        } catch {
+          throw NSError.badRequest(error.localizedDescription)
+        }
       }
       return converted
     case (.list, .list(let values)):

@@ -1,0 +1,51 @@
+import Pith
+import TestSupport
+import Testing
+
+/// Real models, made into stores and migrated through their histories.
+@Suite(.enabled(if: Corpus.isAvailable)) struct CorpusModelTests {
+  static let bundles = Corpus.files(in: "models", extensions: ["xcdatamodeld", "xcdatamodel"])
+    .filter { $0.deletingLastPathComponent().pathExtension != "xcdatamodeld" }
+
+  @Test func everyVersionWithoutACompositeCreatesAStore() throws {
+    var (created, refused) = (0, 0)
+    for (_, model) in try Self.bundles.flatMap(NSManagedObjectModel.versions) {
+      if model.entities.flatMap(\.attributesByName.values).contains(where: {
+        $0.attributeType == .compositeAttributeType
+      }) {
+        #expect(
+          try failure { try load(model, at: URL(fileURLWithPath: "/dev/null")) }
+            .localizedDescription.contains("composite"))
+        refused += 1
+      } else {
+        let context = try load(model, at: URL(fileURLWithPath: "/dev/null")).newBackgroundContext()
+        #expect(try context.performAndWait { try contents(of: context) } == [:])
+        created += 1
+      }
+    }
+    print("\(created) model versions created a store, and \(refused) have a composite attribute.")
+    #expect(created > 0)
+  }
+
+  @Test(
+    arguments: bundles.filter { $0.path.contains("/woocommerce/") || $0.path.contains("/wire/") })
+  func eachVersionMigratesToTheNextOrSaysWhyNot(bundle: URL) throws {
+    let versions = try NSManagedObjectModel.versions(at: bundle)
+    for (old, new) in zip(versions, versions.dropFirst()) {
+      let folder = try TemporaryFolder()
+      let url = folder.file("store.sqlite")
+      let container = try load(old.model, at: url)
+      let context = container.newBackgroundContext()
+      try context.performAndWait {
+        _ = context.insertSamples(of: old.model)
+        context.mergePolicy = NSMergePolicy.mergeByPropertyStoreTrump
+        try context.save()
+      }
+      try container.persistentStoreCoordinator.remove(
+        container.persistentStoreCoordinator.persistentStores[0])
+      print(
+        "\(old.name) to \(new.name): \(try migrate(url, from: old.model, to: new.model) ?? "migrated")"
+      )
+    }
+  }
+}

@@ -1,0 +1,153 @@
+import Pith
+import TestSupport
+import Testing
+
+/// Real stores that Apple's Core Data wrote.
+@Suite(.enabled(if: Corpus.isAvailable)) struct CorpusStoreTests {
+  static let stores = Corpus.files(in: "stores", extensions: ["sqlite", "moody", "pulse"])
+
+  /// The store's cached model, or else the version beside it that fits.
+  private func model(of copy: URL, beside original: URL) throws -> NSManagedObjectModel? {
+    let metadata = try StoreFile(copy).metadata()
+    let bundles = Corpus.files(in: "stores", extensions: ["xcdatamodeld"])
+      .filter { $0.deletingLastPathComponent() == original.deletingLastPathComponent() }
+    return try StoreFile(copy).cachedModel()
+      ?? bundles.flatMap(NSManagedObjectModel.versions).map(\.model)
+      .first { $0.isConfiguration(withName: nil, compatibleWithStoreMetadata: metadata) }
+  }
+
+  private func columns(of store: URL) throws -> Set<String> {
+    Set(
+      try PlainSQL.run(
+        """
+        SELECT t.name, c.name, c.type FROM sqlite_master t, pragma_table_info(t.name) c
+        WHERE t.type = 'table' AND t.name LIKE 'Z%' AND t.name <> 'Z_MODELCACHE'
+        """, on: store))
+  }
+
+  @Test(arguments: stores) func readsWritesAndMatchesANewStore(original: URL) throws {
+    let folder = try TemporaryFolder()
+    let url = try folder.copyStore(at: original)
+    guard let model = try model(of: url, beside: original) else {
+      #expect(
+        try original.lastPathComponent == "Recipes.sqlite"
+          && StoreFile(url).entityCounts(model: nil).contains { $0.count > 0 })
+      return
+    }
+    let container = try load(model, at: url) { $0.shouldMigrateStoreAutomatically = false }
+    let context = container.newBackgroundContext()
+    let before = try context.performAndWait { try contents(of: context) }
+    try context.performAndWait {
+      for root in model.entities where root.superentity == nil {
+        let objects = try context.all(root.name!)
+        #expect(
+          try PlainSQL.run("SELECT count(*) FROM Z\(root.name!)", on: url) == [
+            String(objects.count)
+          ])
+        for object in objects {
+          _ = object.dictionaryWithValues(forKeys: Array(object.entity.propertiesByName.keys))
+        }
+      }
+    }
+    #expect(try StoreFile(url).problems(model: model) == [])
+
+    let fresh = folder.file("fresh.sqlite")
+    _ = try load(model, at: fresh)
+    #expect(try columns(of: fresh) == columns(of: url))
+
+    guard !container.persistentStoreCoordinator.persistentStores[0].isReadOnly else {
+      #expect(try PlainSQL.run("SELECT count(*) > 0 FROM ACHANGE", on: url) == ["1"])
+      return
+    }
+    let expected = try context.performAndWait {
+      let samples = context.insertSamples(of: model, numberedFrom: 7000)
+      try context.save()
+      for sample in samples {
+        let text = sample.entity.attributesByName.values.first {
+          $0.attributeType == .stringAttributeType && $0.rules.isEmpty
+        }
+        if let text { sample.setValue(UUID().uuidString, forKey: text.name) }
+      }
+      try context.save()
+      #expect(try StoreFile(url).problems(model: model) == [])
+      samples.forEach(context.delete)
+      try context.save()
+      return try contents(of: context)
+    }
+    try container.persistentStoreCoordinator.remove(
+      container.persistentStoreCoordinator.persistentStores[0])
+    let reopened = try load(model, at: url).newBackgroundContext()
+    #expect(
+      try reopened.performAndWait { try contents(of: reopened) } == expected && expected == before)
+    #expect(try StoreFile(url).problems(model: model) == [])
+  }
+
+  @Test(
+    arguments: stores.filter {
+      $0.lastPathComponent.hasPrefix("Bookmarks") || $0.pathExtension == "moody"
+    })
+  func migratesToEveryLaterVersionOrSaysWhyNot(original: URL) throws {
+    let name = original.pathExtension == "moody" ? "Moody" : "BookmarksModel"
+    let versions = try NSManagedObjectModel.versions(
+      at: original.deletingLastPathComponent().appendingPathComponent("\(name).xcdatamodeld"))
+    let scratch = try TemporaryFolder()
+    let metadata = try StoreFile(scratch.copyStore(at: original)).metadata()
+    let own = try #require(
+      versions.firstIndex {
+        $0.model.isConfiguration(withName: nil, compatibleWithStoreMetadata: metadata)
+      })
+    for later in versions[(own + 1)...] {
+      let folder = try TemporaryFolder()
+      let outcome = try migrate(
+        folder.copyStore(at: original), from: versions[own].model, to: later.model)
+      print("\(original.lastPathComponent) to \(later.name): \(outcome ?? "migrated")")
+    }
+  }
+}
+
+/// Migrates a store and checks that what both models share is intact. Returns why it was refused.
+func migrate(_ url: URL, from old: NSManagedObjectModel, to new: NSManagedObjectModel) throws
+  -> String?
+{
+  func read(_ model: NSManagedObjectModel, readOnly: Bool) throws -> [String: Value] {
+    let context = try load(model, at: url) {
+      $0.isReadOnly = readOnly
+      $0.setValue("OFF" as NSString, forPragmaNamed: "synchronous")
+    }.newBackgroundContext()
+    return try context.performAndWait { try contents(of: context) }
+  }
+  let before = try read(old, readOnly: true)
+  let files = ["", "-wal"].map { FileManager.default.contents(atPath: url.path + $0) }
+  let after: [String: Value]
+  do {
+    after = try read(new, readOnly: false)
+  } catch {
+    #expect(
+      [NSMigrationError, NSMigrationMissingMappingModelError, NSMigrationConstraintViolationError]
+        .contains((error as NSError).code))
+    #expect(["", "-wal"].map { FileManager.default.contents(atPath: url.path + $0) } == files)
+    return error.localizedDescription.replacing(url.path + " cannot be migrated. ", with: "")
+  }
+  let lost = before.filter { key, value in
+    let parts = key.split(separator: ".").map(String.init)
+    guard let entity = new.entitiesByName[parts[0]] else { return false }
+    guard parts.count == 3 else { return after[key] == nil }
+    guard let property = entity.propertiesByName[parts[2]], !property.isTransient, !value.isNull
+    else { return false }
+    guard case .list(let targets) = value, case .list(let kept) = after[key] else {
+      return after[key] != value
+    }
+    // Links to the rows of a removed entity go with them.
+    let destination =
+      (old.entitiesByName[parts[0]]?.relationshipsByName[parts[2]]?.destinationEntity)!
+    let removed = old.entities.filter {
+      $0.isKindOf(entity: destination) && new.entitiesByName[$0.name!] == nil
+    }
+    return targets.contains { id in
+      !kept.contains(id) && !removed.contains { before["\($0.name!).\(id.wholeNumber!)"] != nil }
+    }
+  }
+  #expect(lost.keys.sorted() == [])
+  #expect(try StoreFile(url).problems(model: new).filter { !$0.contains("invalid value") } == [])
+  return nil
+}
