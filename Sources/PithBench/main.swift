@@ -1,1 +1,33 @@
-// The PithBench executable.
+import CommandLineKit
+
+let json: Option = Option("json", help: "Print the ratios as JSON.")
+let growth: Option = Option(
+  "growth", help: "Compare each workload with itself at ten times the size.")
+let memory: Option = Option(
+  "memory", help: "Measure the memory of streaming and of fetched objects.")
+let size: Option = Option("size", value: "N", help: "The number of books (default 100000).")
+let rounds: Option = Option(
+  "rounds", value: "N", help: "The rounds to take the median of (default 7).")
+let only: Option = Option("only", value: "NAME", help: "Run one workload.")
+
+Command(
+  "pith-bench", summary: "Time Pith against the SQLite C API. Build it in release.",
+  options: [json, growth, memory, size, rounds, only], example: "swift run -c release pith-bench"
+) { [json, growth, memory, size, rounds, only] arguments in
+  let names: [String] = (Workload.compared + (arguments.has(growth) ? Workload.growthOnly : [])).map
+  { $0(100).name }
+  guard arguments.value(only).map(names.contains) ?? true else {
+    throw UsageError("--only takes one of \(names.joined(separator: ", ")).")
+  }
+  let reports: Reports = Reports(
+    size: try arguments.integer(size, in: 100...10_000_000) ?? 100_000,
+    rounds: try arguments.integer(rounds, in: 1...1000) ?? 7, only: arguments.value(only),
+    printsJSON: arguments.has(json))
+  if arguments.has(memory) {
+    try reports.memory()
+  } else if arguments.has(growth) {
+    try reports.growth()
+  } else {
+    try reports.compare()
+  }
+}.main()

@@ -1,0 +1,116 @@
+import Pith
+
+/// The three things that the benchmark can measure.
+struct Reports {
+  struct Mismatch: LocalizedError {
+    let workload: String
+
+    var errorDescription: String? { "Pith and SQLite gave different checksums for \(workload)." }
+  }
+
+  private struct Ratio: Encodable {
+    let name: String
+    let ratio: Double
+  }
+
+  let size: Int
+  let rounds: Int
+  /// The only workload to run, if not all.
+  let only: String?
+  let printsJSON: Bool
+  private let runner: Runner = Runner()
+
+  init(size: Int, rounds: Int, only: String?, printsJSON: Bool) {
+    self.size = size
+    self.rounds = rounds
+    self.only = only
+    self.printsJSON = printsJSON
+  }
+
+  /// Pith's CPU time as a multiple of SQLite's. The two take turns to go first.
+  func compare() throws {
+    let ratios: [Ratio] = try selected(Workload.compared).map { make in
+      let workload: Workload = make(size)
+      return try ratio(workload.name, columns: ("Pith", "SQLite")) { round in
+        let early: Runner.Timing? = round.isMultiple(of: 2) ? try runner.timeSQLite(workload) : nil
+        let pith: Runner.Timing = try runner.timePith(workload)
+        let sqlite: Runner.Timing = try early ?? runner.timeSQLite(workload)
+        guard pith.checksums == sqlite.checksums else { throw Mismatch(workload: workload.name) }
+        return (pith.seconds, sqlite.seconds)
+      }
+    }
+    try finish(ratios)
+    guard !printsJSON else { return }
+    let mean: Double = exp(ratios.reduce(0) { $0 + log($1.ratio) } / Double(ratios.count))
+    print(Self.line("geometric mean", mean))
+  }
+
+  /// Pith's CPU time at ten times the size, as a multiple of that at the usual size.
+  func growth() throws {
+    try finish(
+      try selected(Workload.compared + Workload.growthOnly).map { make in
+        let (small, large): (Workload, Workload) = (make(size), make(size * 10))
+        return try ratio(small.name, columns: ("large", "small")) { _ in
+          (try runner.timePith(large).seconds, try runner.timePith(small).seconds)
+        }
+      })
+  }
+
+  /// Resident memory. Streaming goes first, since the peak never comes down.
+  func memory() throws {
+    try Runner.withContainer(at: try runner.template(.books(size * 10))) { container in
+      let context: NSManagedObjectContext = container.newBackgroundContext()
+      try context.performAndWait {
+        var count: Int = 0
+        try context.forEach(Book.fetchRequest()) { count += $0.record.checksum > 0 ? 1 : 0 }
+        print(
+          "Streaming \(count) books: a peak of \(try Self.bytes("VmHWM") / 1_000_000) MB for the process"
+        )
+
+        let request: NSFetchRequest<Book> = Book.fetchRequest()
+        (request.fetchLimit, request.returnsObjectsAsFaults) = (size, false)
+        let before: Int = try Self.bytes("VmRSS")
+        let books: [Book] = try context.fetch(request)
+        print(
+          "Holding \(books.count) books: \((try Self.bytes("VmRSS") - before) / books.count) bytes each"
+        )
+      }
+    }
+  }
+
+  private func selected(_ workloads: [(Int) -> Workload]) -> [(Int) -> Workload] {
+    workloads.filter { only == nil || $0(100).name == only }
+  }
+
+  /// The median over the rounds, after one round to warm up.
+  private func ratio(
+    _ name: String, columns: (String, String), measure: (_ round: Int) throws -> (Double, Double)
+  ) throws -> Ratio {
+    let pairs: [(Double, Double)] = try (0...rounds).map(measure).dropFirst().sorted {
+      $0.0 / $0.1 < $1.0 / $1.1
+    }
+    let median: (Double, Double) = pairs[pairs.count / 2]
+    let ratio: Ratio = Ratio(name: name, ratio: (median.0 / median.1 * 100).rounded() / 100)
+    if !printsJSON {
+      let times: String = String(
+        format: "\(columns.0) %7.1f ms   \(columns.1) %7.1f ms", median.0 * 1000, median.1 * 1000)
+      print(Self.line(name, ratio.ratio) + "   " + times)
+    }
+    return ratio
+  }
+
+  private func finish(_ ratios: [Ratio]) throws {
+    guard printsJSON else { return }
+    print(String(decoding: try JSONEncoder().encode(["workloads": ratios]), as: UTF8.self))
+  }
+
+  private static func line(_ name: String, _ ratio: Double) -> String {
+    name.padding(toLength: 22, withPad: " ", startingAt: 0) + String(format: "%6.2f", ratio)
+  }
+
+  private static func bytes(_ field: String) throws -> Int {
+    let status: String = try String(contentsOfFile: "/proc/self/status", encoding: .utf8)
+    let line: Substring? = status.split(separator: "\n").first { $0.hasPrefix(field) }
+    return (Int(line?.filter(\.isNumber) ?? "") ?? 0) * 1024
+  }
+}

@@ -1,0 +1,103 @@
+import CSQLite
+import Pith
+
+/// Times workloads, each run on a fresh copy of its store.
+final class Runner {
+  struct Timing {
+    /// CPU time, user and system, of all threads.
+    let seconds: Double
+    /// Of what was read, and of what the store holds afterwards.
+    let checksums: [Int]
+  }
+
+  private let folder: URL = FileManager.default.temporaryDirectory.appendingPathComponent(
+    "pith-bench-\(UUID())")
+  private var templates: [Workload.Contents: URL] = [:]
+
+  deinit {
+    try? FileManager.default.removeItem(at: folder)
+  }
+
+  /// The time includes releasing every object, but not opening or closing the store.
+  func timePith(_ workload: Workload) throws -> Timing {
+    try onCopy(of: workload.contents) { url in
+      try Self.withContainer(at: url) { container in
+        try Self.timed {
+          let context: NSManagedObjectContext = container.newBackgroundContext()
+          return try context.performAndWait { try workload.pith(context) }
+        }
+      }
+    }
+  }
+
+  func timeSQLite(_ workload: Workload) throws -> Timing {
+    try onCopy(of: workload.contents) { url in
+      let database: RawDatabase = RawDatabase(url)
+      return Self.timed { workload.sqlite?(database) ?? 0 }
+    }
+  }
+
+  static func withContainer<Result>(at url: URL, _ body: (NSPersistentContainer) throws -> Result)
+    throws -> Result
+  {
+    let container: NSPersistentContainer = NSPersistentContainer(name: "Bench")
+    let store: NSPersistentStore = try container.persistentStoreCoordinator.addPersistentStore(
+      type: .sqlite, at: url, options: [NSSQLitePragmasOption: ["synchronous": "NORMAL"]])
+    defer { try? container.persistentStoreCoordinator.remove(store) }
+    return try body(container)
+  }
+
+  /// A store that Pith made, so that both sides have the same tables and indexes.
+  func template(_ contents: Workload.Contents) throws -> URL {
+    if let known = templates[contents] { return known }
+    let url: URL = folder.appendingPathComponent("template-\(templates.count).sqlite")
+    try Self.withContainer(at: url) { _ in }
+    let database: RawDatabase = RawDatabase(url)
+    database.transaction { Self.fill(database, with: contents) }
+    templates[contents] = url
+    return url
+  }
+
+  private static func fill(_ database: RawDatabase, with contents: Workload.Contents) {
+    switch contents {
+    case .nothing:
+      break
+    case .books(let count):
+      let insert: RawDatabase.Statement = database.prepare(RawDatabase.insertBook)
+      for number in 0..<count {
+        insert.bind(BookRecord(number: number))
+        insert.run()
+      }
+    case .shelves(let count, let volumesEach):
+      let shelf: RawDatabase.Statement = database.prepare(
+        "INSERT INTO ZSHELF VALUES (NULL, 2, 1, 'Shelf')")
+      let volume: RawDatabase.Statement = database.prepare(
+        "INSERT INTO ZVOLUME (\(RawDatabase.columns), ZSHELF, Z_ENT, Z_OPT) VALUES (?, ?, ?, ?, ?, ?, ?, 3, 1)"
+      )
+      for _ in 0..<count { shelf.run() }
+      for number in 0..<count * volumesEach {
+        volume.bind(BookRecord(number: number))
+        volume.bind(number / volumesEach + 1, at: 7)
+        volume.run()
+      }
+    }
+  }
+
+  private func onCopy(
+    of contents: Workload.Contents, _ run: (URL) throws -> (seconds: Double, checksum: Int)
+  ) throws -> Timing {
+    let url: URL = folder.appendingPathComponent("run.sqlite")
+    try FileManager.default.copyItem(at: try template(contents), to: url)
+    defer { try? FileManager.default.removeItem(at: url) }
+    // Otherwise a run's first sync would pay for writing out the copy.
+    try FileHandle(forUpdating: url).synchronize()
+    let (seconds, checksum): (Double, Int) = try run(url)
+    return Timing(seconds: seconds, checksums: [checksum, RawDatabase(url).checksum])
+  }
+
+  private static func timed(_ work: () throws -> Int) rethrows -> (seconds: Double, checksum: Int) {
+    let start: Int = clock()
+    let checksum: Int = try work()
+    return (Double(clock() - start) / 1e6, checksum)
+  }
+}
