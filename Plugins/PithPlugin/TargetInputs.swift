@@ -44,7 +44,8 @@ struct TargetInputs {
     let modelFiles: [URL] = models.flatMap(Self.everything).filter {
       ["contents", ".xccurrentversion"].contains($0.lastPathComponent)
     }
-    return modelFiles + appleSources + (appleSources.isEmpty ? [] : [settingsFile])
+    // Naming a model's folder too keeps SwiftPM from calling it unhandled.
+    return models + modelFiles + appleSources + (appleSources.isEmpty ? [] : [settingsFile])
   }
 
   private static func settings(in file: URL) throws -> Settings? {
