@@ -13,6 +13,10 @@ struct PithPlugin: BuildToolPlugin {
     let folder: URL = context.pluginWorkDirectoryURL
     let generated: URL = folder.appending(component: "PithGenerated.swift")
     let translations: [URL] = inputs.appleSources.map { source in
+      // Top-level code compiles under this name only.
+      if source.lastPathComponent == "main.swift" {
+        return folder.appending(component: "main.swift")
+      }
       let place: [String] = Array(
         source.pathComponents.dropFirst(module.directoryURL.pathComponents.count))
       return folder.appending(component: (["Pith"] + place).joined(separator: "-"))

@@ -28,7 +28,7 @@ package struct ModuleSource {
     let classes: [String] = try ModelSource.appleSources(for: current, ignoringCodegen: false).map(
       \.text)
     translator.add(classes.joined(separator: "\n"), path: "")
-    let registration: String = Self.registration(module, bundles, translator.classNames)
+    let registration: String = try Self.registration(module, bundles, translator.classNames)
     var translated: [String] = try translator.translate()
     generated = Self.header + translated.removeLast() + registration
     translations = zip(appleSources, translated).map { file, text in
@@ -50,12 +50,15 @@ package struct ModuleSource {
 
   private static func registration(
     _ module: String, _ bundles: [ModelBundle], _ classNames: [String: String]
-  ) -> String {
+  ) throws -> String {
     let aliases: [String] = classNames.filter { $0.key != $0.value }
       .map { "\($0.key.debugDescription): \($0.value.debugDescription)" }.sorted()
-    let models: [String] = bundles.map { bundle in
-      let versions: [String] = bundle.contents.sorted { $0.key < $1.key }.map { name, xml in
-        "\(name.debugDescription): \(String(decoding: xml, as: UTF8.self).debugDescription)"
+    let models: [String] = try bundles.map { bundle in
+      let versions: [String] = try bundle.contents.sorted { $0.key < $1.key }.map { name, bytes in
+        guard let xml: String = String(validating: bytes, as: UTF8.self) else {
+          throw ModelError("The model \(name) is not UTF-8. Save it again with Xcode.")
+        }
+        return "\(name.debugDescription): \(xml.debugDescription)"
       }
       return "(\(bundle.name.debugDescription), \(bundle.currentVersion.debugDescription), "
         + "[\(versions.joined(separator: ",\n"))])"

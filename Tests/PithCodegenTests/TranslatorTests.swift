@@ -17,6 +17,11 @@ import Testing
     ("#selector(NSString.localizedCompare(_:))", #"Selector("localizedCompare:")"#),
     ("r as! NSFetchRequest<Book>", "r.cast(to: (Book).self) "),
     ("@objc(Name) @objcMembers class A {}", "  class A {}"),
+    ("@objc (Name) class A {}", " class A {}"),
+    (
+      "class A: Base { override init(entity: E, insertInto c: C?) {} }",
+      "class A: Base {  public required init(entity: E, insertInto c: C?) {} }"
+    ),
     ("@objc protocol P {}", " protocol P: AnyObject {}"),
   ])
   func rewrites(source: String, expected: String) throws {

@@ -61,7 +61,8 @@ extension SourceFile {
 
   /// The last token of the attribute or modifier at an index: its name, or its closing bracket.
   func endOfModifier(at index: Int) -> Int {
-    self[index + 1].text == "(" && isAttached(index + 1) ? closing(index + 1) : index
+    self[index + 1].text == "(" && self[index + 1].line == self[index].line
+      ? closing(index + 1) : index
   }
 
   /// The keyword of the declaration that an attribute or modifier belongs to.
@@ -111,6 +112,9 @@ extension SourceFile {
   }
 
   private func isModifier(_ index: Int) -> Bool {
-    self[index].text.hasPrefix("@") || Self.modifiers.contains(self[index].text)
+    // In `case open` and `.required`, the word is a name.
+    self[index].text.hasPrefix("@")
+      || (Self.modifiers.contains(self[index].text)
+        && ![".", "case", ","].contains(self[index - 1].text))
   }
 }

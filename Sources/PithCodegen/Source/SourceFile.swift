@@ -1,5 +1,7 @@
 /// A Swift file as tokens, and the edits to make to it. No edit moves a line.
 final class SourceFile {
+  private typealias Edit = (range: Range<Int>, text: String)
+
   let path: String
   private let bytes: [UInt8]
   private let tokens: [Token]
@@ -7,7 +9,7 @@ final class SourceFile {
   private var partners: [Int: Int] = [:]
   /// For each token, the bracket that it is directly inside, or -1.
   private var enclosures: [Int] = []
-  private var edits: [(range: Range<Int>, text: String)] = []
+  private var edits: [Edit] = []
 
   init(path: String, text: String) {
     self.path = path
@@ -80,7 +82,7 @@ final class SourceFile {
   var edited: String {
     var result: [UInt8] = []
     var position: Int = 0
-    let ordered = edits.sorted {
+    let ordered: [Edit] = edits.sorted {
       ($0.range.lowerBound, $0.range.isEmpty ? 0 : 1) < (
         $1.range.lowerBound, $1.range.isEmpty ? 0 : 1
       )

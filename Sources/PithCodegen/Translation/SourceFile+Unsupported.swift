@@ -56,6 +56,8 @@ extension SourceFile {
       "Optional requirements do not exist on Linux. Give it a default in a protocol extension."
     case "objc_getAssociatedObject", "objc_setAssociatedObject":
       "Associated objects do not exist on Linux. Use a stored property or a transient attribute."
+    case "_kvcKeyPathString":
+      "A key path carries no name on Linux. Use NSExpression(forKeyPath: keyPath).keyPath."
     case "AutoreleasingUnsafeMutablePointer":
       "Validation by key does not exist on Linux. Override validateForInsert() and "
         + "validateForUpdate() instead."

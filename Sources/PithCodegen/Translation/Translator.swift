@@ -78,8 +78,16 @@ package struct Translator {
     }
   }
 
+  /// A superclass can be in a file that is not translated, so what a class holds counts too.
   func isManagedObject(_ className: String) -> Bool {
-    sequence(first: className) { classes[$0]?.scope.firstInherited }
-      .prefix(classes.count + 1).contains("NSManagedObject")
+    sequence(first: className) { classes[$0]?.scope.firstInherited }.prefix(classes.count + 1)
+      .contains { name in
+        guard let (file, scope): Declaration = classes[name] else {
+          return name == "NSManagedObject"
+        }
+        return file.siblings(from: scope.openingBrace + 1).contains {
+          file[$0].text == "@NSManaged" || file.has("override", "init", "(", "entity", at: $0)
+        }
+      }
   }
 }

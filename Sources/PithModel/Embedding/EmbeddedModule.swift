@@ -31,7 +31,9 @@ public final class EmbeddedModule: Sendable {
       ModelBundle(
         name: model.name, currentVersion: model.current,
         contents: model.versions.mapValues {
-          Data(bytes: $0.utf8Start, count: $0.utf8CodeUnitCount)
+          Data(
+            bytesNoCopy: .init(mutating: $0.utf8Start), count: $0.utf8CodeUnitCount,
+            deallocator: .none)
         },
         module: self)
     }

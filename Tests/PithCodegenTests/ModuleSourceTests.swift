@@ -1,0 +1,47 @@
+import Foundation
+import PithCodegen
+import PithModel
+import TestSupport
+import Testing
+
+@Suite struct ModuleSourceTests {
+  /// The generated source for one model of each of these bodies.
+  private func generate(_ bodies: String...) throws -> String {
+    let folder = try TemporaryFolder()
+    defer { withExtendedLifetime(folder) {} }
+    let models = try bodies.enumerated().map { index, body in
+      let model = folder.file("Model\(index).xcdatamodel")
+      try FileManager.default.createDirectory(at: model, withIntermediateDirectories: true)
+      try Data("<model>\(body)</model>".utf8).write(to: model.appending(path: "contents"))
+      return model
+    }
+    return try ModuleSource(module: "App", models: models, appleSources: []).generated
+  }
+
+  private func entity(_ name: String, mode: String = "class", _ body: String = "") -> String {
+    "<entity name='\(name)' representedClassName='.\(name)' codeGenerationType='\(mode)'>\(body)</entity>"
+  }
+
+  @Test func eachModeGeneratesItsShare() throws {
+    let source = try generate(
+      entity("A"), entity("B", mode: "category") + entity("C", mode: "none"))
+    #expect(source.contains("class A:") && source.contains("extension A {"))
+    #expect(!source.contains("class B:") && source.contains("extension B {"))
+    #expect(!source.contains("class C:") && !source.contains("extension C"))
+  }
+
+  @Test func awkwardNamesAreEscapedOrQualified() throws {
+    let source = try generate(
+      entity("Date", "<attribute name='in' attributeType='Date'/>")
+        + entity(
+          "Type", "<attribute name='tags' attributeType='Transformable' customClassName='.[Tag]'/>")
+    )
+    #expect(source.contains("var `in`: Foundation.Date?") && source.contains("class `Type`:"))
+    #expect(source.contains("var tags: [Tag]?"))
+  }
+
+  @Test func twoEntitiesCannotGenerateOneClass() {
+    let error = #expect(throws: ModelError.self) { try generate(entity("A"), entity("A")) }
+    #expect(error?.description.contains("both generate the class A") == true)
+  }
+}
