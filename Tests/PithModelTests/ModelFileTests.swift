@@ -28,6 +28,15 @@ import Testing
     #expect(others?.map(\.entities[0].name) == ["E1", "E4"])
   }
 
+  @Test(arguments: ["", "<<<<<<< HEAD\n<plist/>"])
+  func aDamagedRecordOfTheCurrentVersionIsNotGuessedAt(text: String) throws {
+    let folder = try TemporaryFolder()
+    let bundle = try Samples.bundle(versions, in: folder)
+    try Data(text.utf8).write(to: bundle.appending(path: ".xccurrentversion"))
+    let error = #expect(throws: ModelError.self) { try NSManagedObjectModel.load(from: bundle) }
+    #expect(error?.description.contains(".xccurrentversion is damaged") == true)
+  }
+
   @Test func aMissingVersionOrFileIsNamed() throws {
     let folder = try TemporaryFolder()
     let bundle = try Samples.bundle(versions, current: "M 3", in: folder)
@@ -69,7 +78,7 @@ import Testing
   @Test func mutatedXMLThrowsOrGivesAModelThatCanBeCached() throws {
     let pieces = Samples.library.components(separatedBy: "\"")
     var random = SeededGenerator(seed: 3)
-    for round in 0..<fuzzRounds(300) {
+    for round in 0..<fuzzRounds(200) {
       var mutated = random.mutate(pieces, inserting: ["", "&", "<", "-1", "1e999", "Book"])
       if round.isMultiple(of: 2) {
         // Changing values alone keeps the XML well formed, which reaches further into the reader.

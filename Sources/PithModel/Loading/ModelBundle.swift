@@ -55,14 +55,14 @@ extension ModelBundle {
     name = url.stem
     if url.deletingLastPathComponent().holdsVersions { folder = url.deletingLastPathComponent() }
     contents = Dictionary(try files.map { ($0.stem, try Self.read($0)) }) { first, _ in first }
-    let recorded: String? = isFolder ? Self.recordedVersion(in: url) : nil
+    let recorded: String? = contents.count > 1 ? try Self.recordedVersion(in: url) : nil
     guard let last: String = Self.sorted(contents.keys).last else {
       throw ModelError("\(url.path) holds no model version.")
     }
-    if let recorded, contents[recorded] == nil, contents.count > 1 {
+    if let recorded, contents[recorded] == nil {
       throw ModelError("\(url.path) names '\(recorded)' as its current version, but lacks it.")
     }
-    currentVersion = contents.count > 1 ? recorded ?? last : last
+    currentVersion = recorded ?? last
   }
 
   private static func read(_ version: URL) throws -> Data {
@@ -87,16 +87,20 @@ extension ModelBundle {
     }
   }
 
-  private static func recordedVersion(in folder: URL) -> String? {
-    func entry(_ key: String, in file: String) -> String? {
-      let data: Data? = try? Data(contentsOf: folder.appendingPathComponent(file))
-      let list: Any? = data.flatMap {
-        try? PropertyListSerialization.propertyList(from: $0, format: nil)
-      }
-      return (list as? [String: Any])?[key] as? String
-    }
-    return entry("_XCCurrentVersionName", in: ".xccurrentversion").map { URL(filePath: $0).stem }
-      ?? entry("NSManagedObjectModel_CurrentVersionName", in: "VersionInfo.plist")
+  /// Nil if no version is recorded. A record that cannot be read throws, since a guess could
+  /// migrate a store to the wrong version.
+  private static func recordedVersion(in folder: URL) throws -> String? {
+    let isCompiled: Bool = folder.pathExtension == "momd"
+    let file: URL = folder.appending(
+      component: isCompiled ? "VersionInfo.plist" : ".xccurrentversion")
+    guard FileManager.default.fileExists(atPath: file.path) else { return nil }
+    guard
+      let list = try? PropertyListSerialization.propertyList(
+        from: Data(contentsOf: file), format: nil) as? [String: Any]
+    else { throw ModelError("\(file.path) is damaged, so the current version is unknown.") }
+    return isCompiled
+      ? list["NSManagedObjectModel_CurrentVersionName"] as? String
+      : (list["_XCCurrentVersionName"] as? String).map { URL(filePath: $0).stem }
   }
 }
 
