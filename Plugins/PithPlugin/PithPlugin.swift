@@ -25,30 +25,11 @@ struct PithPlugin: BuildToolPlugin {
     return [
       .buildCommand(
         displayName: "Generating Core Data source for \(module.name)",
-        executable: try generator(in: context),
+        executable: try context.tool(named: "PithGenerator").url,
         arguments: [module.moduleName, generated.path] + inputs.models.map(\.path)
           + ["--translate"] + pairs,
         inputFiles: inputs.files,
         outputFiles: [generated] + translations)
     ]
-  }
-
-  /// The generator, or a copy of it that changes only when its bytes do.
-  ///
-  /// SwiftPM links a tool again whenever it plans a build, and that would run the command again.
-  /// Pith's source can change without a new plan unless it is a git checkout, so only that is copied.
-  private func generator(in context: PluginContext) throws -> URL {
-    let tool: URL = try context.tool(named: "PithGenerator").url
-    let pith: Package? = context.package.dependencies.map(\.package)
-      .first { $0.targets.contains { $0.name == "PithGenerator" } }
-    guard case .repository = pith?.origin, let bytes: Data = try? Data(contentsOf: tool) else {
-      return tool
-    }
-    let copy: URL = context.pluginWorkDirectoryURL.appending(component: "PithGenerator")
-    if (try? Data(contentsOf: copy)) != bytes {
-      try? FileManager.default.removeItem(at: copy)
-      try FileManager.default.copyItem(at: tool, to: copy)
-    }
-    return copy
   }
 }
