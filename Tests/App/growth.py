@@ -6,7 +6,7 @@ import statistics
 import sys
 import tempfile
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from harness import Server, morelists
@@ -65,6 +65,21 @@ def compare(servers, method, path, after_write=False):
     return [statistics.median(times) for times in samples]
 
 
+def live_delay(server):
+    """The longest of five waits between the end of `morelists import` and its event."""
+    delays = []
+    with closing(server.connect()) as connection:
+        connection.request("GET", "/api/events")
+        events = (line for line in connection.getresponse() if line.strip())
+        seen = next(events)
+        for number in range(5):
+            morelists("import", "-", *server.arguments, input=f"Live {number}")
+            start = time.perf_counter()
+            seen = next(line for line in events if line != seen)
+            delays.append(time.perf_counter() - start)
+    return max(delays)
+
+
 def main():
     misses = 0
 
@@ -101,6 +116,7 @@ def main():
             ("Search", "GET", "/search?q=heron+77", 100),
         ]:
             report(name, *compare(servers, method, path), target)
+        print(f"An import shows on an open stream {live_delay(servers[1]) * 1000:.0f} ms after it ends")
         print(
             f"Memory with 100,000: {idle:.0f} MB idle, {servers[1].megabytes():.0f} MB after this run  (at most 60)"
         )

@@ -38,8 +38,13 @@ package struct StoreLocation: Sendable {
 
   /// Whether the store is from an earlier MoreLists. Throws for a later one's or another app's.
   func needsMigration(to model: NSManagedObjectModel) throws -> Bool {
-    let metadata: [String: Any] = try NSPersistentStoreCoordinator.metadataForPersistentStore(
-      ofType: NSSQLiteStoreType, at: url, options: nil)
+    let metadata: [String: Any]
+    do {
+      metadata = try NSPersistentStoreCoordinator.metadataForPersistentStore(
+        ofType: NSSQLiteStoreType, at: url, options: nil)
+    } catch let error as NSError where error.code == CocoaError.fileReadNoSuchFile.rawValue {
+      return false  // Its making was cut short, and opening it starts again.
+    }
     let identifiers: [AnyHashable] = metadata[NSStoreModelVersionIdentifiersKey] as? [String] ?? []
     guard let stored: Int = Self.version(among: identifiers) else {
       throw StoreFailure("it is another app's Core Data store")

@@ -81,7 +81,10 @@ class Editor {
     if (entry) Object.assign(form.querySelector(".destructive").dataset, { delete: path, name: nameOf(entry) });
 
     form.addEventListener("input", () => clearError(form));
-    form.addEventListener("submit", (event) => event.preventDefault() ?? this.submit());
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.submit();
+    });
     form.querySelector("[data-close]").addEventListener("click", () => dialog.close());
     this.nameField.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;

@@ -59,7 +59,8 @@ function morph(current, wanted) {
   const spare = new Map();
   for (const child of current.childNodes) {
     const key = identity(child);
-    spare.get(key)?.push(child) ?? spare.set(key, [child]);
+    if (!spare.has(key)) spare.set(key, []);
+    spare.get(key).push(child);
   }
   const pairs = [...wanted.childNodes].map((child) => [spare.get(identity(child))?.shift(), child]);
   for (const leftovers of spare.values()) for (const child of leftovers) child.remove();
@@ -120,16 +121,23 @@ function hangUp() {
 }
 
 /** The server repeats its revision every four seconds, so a longer silence is a dead link. */
+function expectWord() {
+  clearTimeout(timer);
+  timer = setTimeout(() => {
+    showReachable(false);
+    lose();
+  }, 6000);
+}
+
 function listen() {
   hangUp();
   // A hidden tab gives its connection back: browsers allow only six to a server.
   if (document.hidden) return;
   events = new EventSource("/api/events");
-  timer = setTimeout(lose, 6000);
+  expectWord();
   events.onerror = lose;
   events.onmessage = ({ data }) => {
-    clearTimeout(timer);
-    timer = setTimeout(lose, 6000);
+    expectWord();
     showReachable(true);
     if (data !== main.dataset.revision) refresh();
   };
@@ -143,7 +151,7 @@ function lose() {
 }
 
 export function startLiveUpdates() {
-  addEventListener("offline", () => showReachable(false));
+  addEventListener("offline", lose);
   addEventListener("online", listen);
   addEventListener("pagehide", hangUp);
   addEventListener("pageshow", (event) => event.persisted && listen());

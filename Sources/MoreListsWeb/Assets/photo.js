@@ -35,7 +35,10 @@ export function photoField(box, item, showError) {
   input.addEventListener("change", () => {
     if (!input.files.length) return;
     choice = scaled(input.files[0]).then(
-      (photo) => show(URL.createObjectURL(photo)) ?? photo,
+      (photo) => {
+        show(URL.createObjectURL(photo));
+        return photo;
+      },
       () => showError("That file is not a picture that this browser can read."),
     );
   });

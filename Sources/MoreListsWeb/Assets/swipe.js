@@ -40,7 +40,10 @@ function end(event) {
   else reveal(row, BUTTON_WIDTH);
   if (distance > row.clientWidth * 0.55 && event.type === "pointerup") row.querySelector(".delete").click();
   // A mouse that ends a drag also clicks.
-  const swallow = (click) => click.preventDefault() ?? click.stopPropagation();
+  const swallow = (click) => {
+    click.preventDefault();
+    click.stopPropagation();
+  };
   addEventListener("click", swallow, true);
   setTimeout(() => removeEventListener("click", swallow, true));
 }

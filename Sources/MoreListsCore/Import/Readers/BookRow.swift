@@ -41,7 +41,8 @@ enum BookRow {
   }
 
   private static func stars(_ cell: String) throws -> Double? {
-    if ["", "-", "n/a", "na", "none", "null", "unrated"].contains(cell.lowercased()) { return nil }
+    let cell: String = Keys(cell).name
+    if ["", "-", "n/a", "na", "none", "null", "unrated"].contains(cell) { return nil }
     let number: Substring = cell.hasSuffix("/5") ? cell.dropLast(2) : cell[...]
     let stars: Double? =
       cell.allSatisfy("★☆".contains)

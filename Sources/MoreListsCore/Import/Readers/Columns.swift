@@ -81,13 +81,15 @@ enum TableKind: String {
       self = .storyGraph
     } else if has(.book) || (has(.name) && has(.author, .genre, .rating, .review, .isbn)) {
       self = .books
+    } else if has(.language, .name), has(.creator), !has(.done, .list) {
+      self = .languages
     } else if has(.launch, .name),
       has(.launchDate, .launchpad, .viewed) || (has(.date) && !has(.done, .item))
     {
       self = .launches
     } else if has(.item) || (has(.name, .content) && (has(.done, .list) || width == 1)) {
       self = .items
-    } else if has(.language) || (has(.name) && has(.creator)) {
+    } else if has(.language) {
       self = .languages
     } else {
       return nil

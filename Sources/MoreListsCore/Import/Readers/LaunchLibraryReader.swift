@@ -43,7 +43,8 @@ enum LaunchLibraryReader {
   }
 
   private static func precision(_ fields: JSONFields) -> Launch.Precision {
-    guard let id: Int = fields.find("net_precision", "id") else {
+    let spelled: String? = fields.find("net_precision", "id")
+    guard let id: Int = fields.find("net_precision", "id") ?? spelled.flatMap(Int.init) else {
       return fields.find("tbddate") == true ? .month : fields.find("tbdtime") == true ? .day : .time
     }
     return switch id {

@@ -30,6 +30,7 @@ struct Table {
   private static let headerRows: Int = 20
 
   let kind: TableKind
+  let headerLine: Int
   let records: [Record]
 
   /// Finds the delimiter and the row that name the most known columns; nil if none does.
@@ -52,11 +53,12 @@ struct Table {
       }
     }
     guard let header: Header = best else { return nil }
-    // In a table of one column, a comma is part of the name.
+    // In a table of one column, a comma is part of the name. A pasted table may end in a fence.
     let width: Int = header.row.cells.count
     kind = header.kind
+    headerLine = header.row.line
     records = try CSV.rows(in: text, delimiter: width == 1 ? 0x1F : header.delimiter)
-      .filter { $0.line > header.row.line }
+      .filter { $0.line > header.row.line && $0.cells != ["```"] }
       .map { Self.unwrapped($0, delimiter: header.delimiter, width: width) }
       .map { Record(line: $0.line, cells: $0.cells, header: header) }
   }
