@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <microhttpd.h>
 
 // Swift cannot call variadic functions, and how it names the enumerations' cases depends on the

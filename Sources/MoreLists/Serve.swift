@@ -44,7 +44,7 @@ extension Command {
     let store: PersistenceController =
       try file.map { try PersistenceController(file: $0) } ?? .preview()
     let isShared: Bool = !socket.isLoopback || publicURL != nil
-    let token: Secret? = isShared ? try accessToken(keptAt: file?.token) : nil
+    let token: Secret? = isShared ? try .kept(at: file?.token) : nil
     let machine: String = machineName()
     let access: AccessPolicy = AccessPolicy(
       token: token, hostNames: [host] + (isShared ? [machine, machine + ".local"] : []),
@@ -87,29 +87,5 @@ extension Command {
     var name: [CChar] = Array(repeating: 0, count: 256)
     gethostname(&name, name.count - 1)
     return String(utf8String: name) ?? "localhost"
-  }
-
-  /// The token in the file, which is made, for its owner's eyes only, if it is missing.
-  private static func accessToken(keptAt file: URL?) throws -> Secret {
-    guard let file: URL else { return .random() }
-    if !FileManager.default.fileExists(atPath: file.path) {
-      let previousMask: mode_t = umask(0o077)
-      defer { umask(previousMask) }
-      try Data((Secret.random().text + "\n").utf8).write(to: file, options: .withoutOverwriting)
-    }
-    let text: String = try String(contentsOf: file, encoding: .utf8).trimmingCharacters(
-      in: .whitespacesAndNewlines)
-    guard text.wholeMatch(of: /[A-Za-z0-9_-]{16,}/) != nil else {
-      throw CommandFailure("\(file.path) does not hold a token; delete it to get a new one")
-    }
-    return Secret(text)
-  }
-}
-
-struct CommandFailure: Error, CustomStringConvertible {
-  let description: String
-
-  init(_ description: String) {
-    self.description = description
   }
 }

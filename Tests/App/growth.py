@@ -55,7 +55,7 @@ def compare(servers, method, path, after_write=False):
         for server, times in zip(servers, samples, strict=True):
             fields = dict.fromkeys(["name", "title"], f"New {time.perf_counter_ns()}")
             if after_write:
-                server.add("/api/languages", **fields)
+                server.add(f"/api/lists/{server.list_id}/items", **fields)
             start = time.perf_counter()
             answer = server.request(
                 method, path.format(server.list_id), fields if method == "POST" else None

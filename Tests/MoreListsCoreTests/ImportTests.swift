@@ -50,6 +50,18 @@ import Testing
     #expect(try store.names(TodoList.self) == ["Shop"])
   }
 
+  @Test func aTickAmongPlainLinesDropsNone() throws {
+    try store.load("✓ Tea\n[1] Intro\n[2] Intro\n[x] Jam\nSalt", named: "x.txt")
+    #expect(
+      try store.all(TodoItem.self).map { "\($0.name) \($0.done)" } == [
+        "[1] Intro false", "[2] Intro false", "Jam true", "Salt false", "Tea true",
+      ])
+  }
+
+  @Test func aCommentMarkInsideAnItemHidesNothing() throws {
+    #expect(try store.load("- [ ] Escape <!--\n- [ ] Test it", named: "x.md").added == 2)
+  }
+
   @Test func launchLibrary() throws {
     let report = try store.load(fixture("launch-library.json"), named: "page")
     #expect(report.counts == [2, 0, 0, 1] && report.skipped[0].reason.contains("no date"))

@@ -6,12 +6,12 @@ extension Lists: EntryObject {}
 /// A to-do list.
 package struct TodoList: Entry {
   package static let kind: EntryKind = .list
+  package static let countLimit: Int = 1000
 
   package var id: UUID = UUID()
   package var name: String = ""
-  /// Counts are filled in when the list is read to be shown.
-  package private(set) var itemCount: Int?
-  package private(set) var doneCount: Int?
+  /// The unticked items, counted as far as `countLimit` when the list is read to be shown.
+  package private(set) var openCount: Int?
 
   package init() {}
 
@@ -27,8 +27,7 @@ package struct TodoList: Entry {
   package static func rows(_ request: NSFetchRequest<Lists>, in session: Session) throws -> [Self] {
     try session.context.fetch(request).map { object in
       var list: TodoList = TodoList(object)
-      list.itemCount = try session.count(.items(in: list.id))
-      list.doneCount = try session.count(.ticked(in: list.id))
+      list.openCount = try session.count(.unticked(in: list.id), upTo: countLimit)
       return list
     }
   }
@@ -58,5 +57,9 @@ package struct TodoList: Entry {
     let items: [TodoItem] = try session.objects(.items(in: object.entryID)).map(TodoItem.init)
     defer { session.context.delete(object) }
     return Archive([TodoList(object)] + items)
+  }
+
+  private enum CodingKeys: CodingKey {
+    case id, name
   }
 }

@@ -50,7 +50,11 @@ extension Query<TodoItem> {
     all.matching("toLists == %@", .entry(.list, list))
   }
 
-  static func ticked(in list: UUID) -> Query {
+  static func unticked(in list: UUID) -> Query {
+    items(in: list).matching("done == NO")
+  }
+
+  package static func ticked(in list: UUID) -> Query {
     items(in: list).matching("done == YES")
   }
 }

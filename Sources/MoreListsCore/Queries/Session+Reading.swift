@@ -72,6 +72,14 @@ extension Session {
     }
   }
 
+  /// A count that stops at `limit`, and so costs the same however many there are.
+  func count<Row: Entry>(_ query: Query<Row>, upTo limit: Int) throws -> Int {
+    let request: NSFetchRequest<Row.Object> = try request(query)
+    request.sortDescriptors = nil
+    request.fetchLimit = limit
+    return try context.count(for: request)
+  }
+
   func objects<Row: Entry>(_ query: Query<Row>) throws -> [Row.Object] {
     try context.fetch(request(query))
   }

@@ -38,6 +38,8 @@ package final class PersistenceController: Sendable {
     let description: NSPersistentStoreDescription = NSPersistentStoreDescription(url: url)
     description.isReadOnly = readOnly
     description.timeout = Self.busyTimeout
+    // A large import touches its indexes at random, and would write each page many times over.
+    description.setValue("OFF" as NSString, forPragmaNamed: "cache_spill")
     description.setOption(
       true as NSNumber, forKey: NSPersistentStoreRemoteChangeNotificationPostOptionKey)
     container.persistentStoreDescriptions = [description]

@@ -5,7 +5,9 @@ struct Pattern: Sendable {
   private let expression: NSRegularExpression
 
   init(_ pattern: StaticString) {
-    guard let expression = try? NSRegularExpression(pattern: pattern.description) else {
+    guard
+      let expression: NSRegularExpression = try? NSRegularExpression(pattern: pattern.description)
+    else {
       preconditionFailure("Not a regular expression: \(pattern)")
     }
     self.expression = expression

@@ -23,7 +23,12 @@ extension String {
   }
 
   var collapsingWhiteSpace: String {
-    unicodeScalars.split(whereSeparator: \.isWhiteSpace).map(String.init).joined(separator: " ")
+    let isTidy: Bool = zip([0x20] + utf8, utf8 + [0x20]).allSatisfy {
+      (0x20..<0x7F).contains($1) && ($0 != 0x20 || $1 != 0x20)
+    }
+    return isTidy
+      ? self
+      : unicodeScalars.split(whereSeparator: \.isWhiteSpace).map(String.init).joined(separator: " ")
   }
 
   /// The text with every CRLF and lone CR made LF.

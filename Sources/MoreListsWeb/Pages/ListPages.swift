@@ -23,7 +23,7 @@ enum ListPages {
   static func items(_ request: Request, _ session: Session) throws -> Screen {
     let list: TodoList = try session.entry(TodoList.self, request.id())
     let page: Page<TodoItem> = try session.page(.items(in: list.id), offset: request.offset)
-    let ticked: Int = list.doneCount ?? 0
+    let ticked: Int = try session.count(.ticked(in: list.id))
     let clearButton: HTML = """
       <button class="plain clear" data-key="clear" data-delete="\(list.apiPath)/ticked" \
       data-said="Cleared \(ticked.counting("ticked item"))">Clear Ticked</button>
@@ -66,7 +66,7 @@ extension TodoList: Listed {
   var cell: HTML {
     linkCell(
       to: "/lists/\(id)", badge: badge(.list), title: name,
-      value: countValue(itemCount.map { $0 - (doneCount ?? 0) }))
+      value: countValue(openCount, isCapped: openCount == Self.countLimit))
   }
 }
 

@@ -11,7 +11,7 @@ enum TransferPage {
       ("json", "JSON, with pictures"), ("csv", "CSV"), ("markdown", "Markdown"),
     ]
     return Screen(
-      Tab.transfer.rawValue, tab: .transfer,
+      Tab.transfer.rawValue, tab: .transfer, back: Tab.lists.path,
       content: """
         <h2>Import</h2>
         <form id="import" data-key="import" data-keep>

@@ -48,8 +48,8 @@ func label(_ title: String, _ detail: HTML? = nil) -> HTML {
   return #"<span class="label"><span class="title" dir="auto">\#(title)</span>\#(small)</span>"#
 }
 
-func countValue(_ count: Int?) -> HTML? {
-  count.map { #"<span class="value">\#($0.grouped)</span>"# }
+func countValue(_ count: Int?, isCapped: Bool = false) -> HTML? {
+  count.map { #"<span class="value">\#($0.grouped)\#(if: isCapped, "+")</span>"# }
 }
 
 extension Entry {

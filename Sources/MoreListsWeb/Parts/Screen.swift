@@ -70,9 +70,8 @@ struct Screen {
         """)
   }
 
-  private var leadingLink: HTML? {
+  private var leadingLink: HTML {
     if let back: String { return #"<a class="back" href="\#(back)">\#(Symbol.back.html)Back</a>"# }
-    guard tab != .transfer else { return nil }
     return """
       <a class="to-transfer" href="\(Tab.transfer.path)" aria-label="\(Tab.transfer.rawValue)">\
       \(Symbol.transfer.html)</a>

@@ -85,6 +85,9 @@ package final class Server: @unchecked Sendable {  // `activity` guards the coun
   private func answer(_ exchange: Exchange) -> MHD_Result {
     update { $0.runningHandlers += 1 }
     defer { update { $0.runningHandlers -= 1 } }
+    let start: ContinuousClock.Instant = .now
+    // Long work, such as an import, frees memory that the C library would otherwise hold on to.
+    defer { if .now - start > .milliseconds(500) { malloc_trim(0) } }
     return exchange.answer()
   }
 

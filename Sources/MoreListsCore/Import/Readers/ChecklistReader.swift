@@ -12,13 +12,24 @@ enum ChecklistReader {
     let isExport: Bool = text.hasPrefix(MarkdownExport.signature)
     var title: String?
     var isFirst: Bool = true
-    for (number, content) in try prose(text) {
+    let lines: [Line] = try prose(text)
+    // A tick here and there among plain lines does not make a checklist.
+    guard
+      lines.contains(where: { ListLine($0.text).map { $0.hasBullet && $0.mark != nil } == true })
+    else {
+      guard isExport else { return nil }
+      throw Refusal.badFile(
+        "This Markdown export holds no to-do items. Import JSON or CSV instead.")
+    }
+    for (number, content) in lines {
       if content.hasPrefix("# "), isExport || (title == nil && isFirst) {
         title = unescaped(String(content.dropFirst(2))).trimmed
       }
-      guard let line: ListLine = ListLine(content), line.mark != nil,
-        line.hasBullet || !line.hasCustomMark
-      else { continue }
+      guard let line: ListLine = ListLine(content) else { continue }
+      guard line.mark != nil else {
+        if line.hasBullet { builder.remark("Bullets without a box are not items", line: number) }
+        continue
+      }
       isFirst = false
       if line.hasCustomMark {
         builder.remark("Boxes with a mark other than x were read as not done", line: number)
@@ -28,12 +39,7 @@ enum ChecklistReader {
           name: unescaped(line.text), done: line.isDone, list: $0.todoList(named: title ?? ""))
       }
     }
-    guard isFirst else { return builder.file(format: "Markdown checklist") }
-    guard !isExport else {
-      throw Refusal.badFile(
-        "This Markdown export holds no to-do items. Import JSON or CSV instead.")
-    }
-    return nil
+    return builder.file(format: "Markdown checklist")
   }
 
   static func readLines(_ text: String, isMarkdown: Bool, into builder: inout ImportBuilder) throws
@@ -41,7 +47,9 @@ enum ChecklistReader {
   {
     for (number, content) in try isMarkdown ? prose(text) : numbered(text) {
       guard let line: ListLine = ListLine(content) else { continue }
-      try builder.add(line: number) { TodoItem(name: line.text, list: $0.todoList()) }
+      try builder.add(line: number) {
+        TodoItem(name: line.text, done: line.isDone, list: $0.todoList())
+      }
     }
     let file: ImportFile = builder.file(format: "Plain lines")
     guard !file.records.isEmpty else { throw Refusal.badFile("The file holds nothing to import") }

@@ -1,7 +1,8 @@
 /// A line of a list, without its bullet, number or box.
 struct ListLine {
+  /// Without a bullet, brackets are a box only around a space or an x: "[1] Intro" is all text.
   private static let marker: Pattern = Pattern(
-    #"^([-*+•◦‣▪–—](?:\s+|$)|\d{1,9}[.)]\s+)?(?:\[(.?)\](?:\s+|$)|([☐☑☒✓✔])\s*)?"#)
+    #"^([-*+•◦‣▪–—](?:\s+|$)|\d{1,9}[.)]\s+)?(?:\[([ xX]?|(?<!^.).)\](?:\s+|$)|([☐☑☒✓✔])\s*)?"#)
 
   let text: String
   let hasBullet: Bool

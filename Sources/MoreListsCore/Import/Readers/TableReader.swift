@@ -15,7 +15,9 @@ enum TableReader {
   ]
 
   static func read(_ table: Table, into builder: inout ImportBuilder) throws -> ImportFile {
-    if table.records.isEmpty { builder.remark("There are no rows below the header", line: table.headerLine) }
+    if table.records.isEmpty {
+      builder.remark("There are no rows below the header", line: table.headerLine)
+    }
     for row in table.records where !row.repeatsHeader {
       if table.kind == .todoist, let remark: String = todoistRemark(row) {
         builder.remark(remark, line: row.line)
