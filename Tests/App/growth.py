@@ -116,7 +116,9 @@ def main():
             ("Search", "GET", "/search?q=heron+77", 100),
         ]:
             report(name, *compare(servers, method, path), target)
-        print(f"An import shows on an open stream {live_delay(servers[1]) * 1000:.0f} ms after it ends")
+        print(
+            f"An import shows on an open stream {live_delay(servers[1]) * 1000:.0f} ms after it ends"
+        )
         print(
             f"Memory with 100,000: {idle:.0f} MB idle, {servers[1].megabytes():.0f} MB after this run  (at most 60)"
         )
