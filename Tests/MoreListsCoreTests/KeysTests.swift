@@ -23,6 +23,12 @@ import Testing
     #expect(Keys(first).name != Keys(second).name)
   }
 
+  @Test func anEndlessRunOfMarksIsCutShort() {
+    let text = "a" + String(repeating: "\u{301}\u{323}", count: 50_000)
+    #expect(Keys(text).name.unicodeScalars.count <= 31)
+    #expect(Keys(text).search == "a")
+  }
+
   @Test func entriesSortNaturally() throws {
     let names = [
       "#2", "#10", "007", "8", "apple", "Eggs", "Émile", "Eve", "Øl", "Pears", "v1.9", "v1.10",

@@ -39,14 +39,23 @@ package struct Keys: Sendable, Equatable {
     return String(decoding: key, as: UTF8.self)
   }
 
+  /// Normalising a run of combining marks takes quadratic time. No script needs more than this.
+  private static let markLimit: Int = 30
+
   /// Drops what cannot be seen, but keeps joiners and the tags that spell a flag.
   private static func visible(_ text: String) -> String {
     var kept: [Unicode.Scalar] = []
     var isInFlag: Bool = false
+    var marks: Int = 0
     for scalar in text.unicodeScalars {
       isInFlag = scalar == "\u{1F3F4}" || (isInFlag && (0xE0020...0xE007F).contains(scalar.value))
       let isHidden: Bool = scalar.properties.isDefaultIgnorableCodePoint || scalar.isStrayControl
-      if !isHidden || isInFlag || scalar.properties.isJoinControl { kept.append(scalar) }
+      guard !isHidden || isInFlag || scalar.properties.isJoinControl else { continue }
+      let isMark: Bool =
+        scalar.properties.isGraphemeExtend
+        || scalar.properties.canonicalCombiningClass != .notReordered
+      marks = isMark ? marks + 1 : 0
+      if marks <= markLimit { kept.append(scalar) }
     }
     return String(scalars: kept)
   }
