@@ -74,6 +74,7 @@ import Testing
     struct Plain { let size: Int }
     #expect(NSPredicate(#Predicate<Plain> { $0.size > 1 }) == nil)
     #expect(NSPredicate(#Predicate<Plant> { $0.isFault }) == nil)
+    #expect(NSPredicate(#Predicate<Plant> { $0.initial == "F" }) == nil)
   }
 
   @Test func sortDescriptorsConvert() {
