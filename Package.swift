@@ -8,6 +8,7 @@ let systemLibraries: [Target] = [
   .systemLibrary(name: "CCrypto", providers: [.apt(["libssl-dev"])]),
   .systemLibrary(name: "CMicrohttpd", providers: [.apt(["libmicrohttpd-dev"])]),
   .systemLibrary(name: "CCSV", providers: [.apt(["libcsv-dev"])]),
+  .systemLibrary(name: "CSwiftRuntime"),
   .target(name: "CGetopt"),
 ]
 
@@ -15,7 +16,7 @@ let engine: [Target] = [
   .target(name: "PithPredicates"),
   .target(name: "PithModel", dependencies: ["PithPredicates", "CZlib", "CCrypto"]),
   .target(name: "PithStore", dependencies: ["PithModel", "CSQLite"]),
-  .target(name: "PithObjects", dependencies: ["PithStore"]),
+  .target(name: "PithObjects", dependencies: ["PithStore", "CSwiftRuntime"]),
   .target(name: "CoreData", dependencies: ["PithObjects"]),
   .target(name: "Pith", dependencies: ["CoreData"]),
 ]

@@ -65,7 +65,7 @@ public final class NSBatchInsertRequest: NSPersistentStoreRequest {
 
 extension NSBatchInsertRequest: BatchRequest {
   /// A row's values with the defaults filled in, and the slots that were given.
-  private typealias Draft = (values: [Value], given: [Int])
+  private typealias Draft = (values: RowValues, given: [Int])
 
   func run(in context: NSManagedObjectContext) throws -> NSPersistentStoreResult {
     let model: ModelRuntime = try context.loadModel()

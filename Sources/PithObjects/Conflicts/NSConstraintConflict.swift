@@ -81,7 +81,7 @@ extension NSManagedObjectContext {
       guard object.isInserted || (object.isUpdated && slots.contains(where: object.isEdited)) else {
         continue
       }
-      let values: [Value] = try object.rowForStore().values
+      let values: RowValues = try object.rowForStore().values
       let tuple: [Value] = slots.map { values[$0] }
       guard !tuple.contains(where: \.isNull) else { continue }
       if let position = positions[tuple] {

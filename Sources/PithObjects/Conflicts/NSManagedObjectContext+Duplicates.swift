@@ -91,7 +91,7 @@ extension NSManagedObjectContext {
   /// Makes a new object the context's instance for a stored row, keeping what was set on it.
   final func adopt(_ row: Row, as object: NSManagedObject) {
     let entity: EntitySchema = object.runtime.schema
-    let own: [Value] = object.values
+    let own: RowValues = object.values
     let targets: [(PropertySchema, NSManagedObject)] = entity.rowProperties.compactMap { property in
       property.kind == .toOne ? object.relatedObject(property).map { (property, $0) } : nil
     }

@@ -38,7 +38,7 @@ public final class NSMergeConflict: NSObject {
 
 extension NSManagedObject {
   /// A row's values by name, with IDs for objects.
-  fileprivate final func dictionary(of values: [Value]) -> [String: Any] {
+  fileprivate final func dictionary(of values: RowValues) -> [String: Any] {
     var dictionary: [String: Any] = [:]
     for property in runtime.schema.rowProperties where !property.isHidden {
       let value: Any? = publicValue(values[property.slot], of: property)
@@ -86,7 +86,7 @@ extension NSManagedObjectContext {
 extension NSManagedObject {
   /// Whether both this object and someone else have changed its values.
   fileprivate final func conflicts(with row: Row) -> Bool {
-    let committed: [Value] = snapshot ?? values
+    let committed: RowValues = snapshot ?? values
     return (state.contains(.detectsConflicts) || runtime.writableSlots.contains(where: isEdited))
       && runtime.writableSlots.contains { !row.values[$0].isSame(as: committed[$0]) }
   }

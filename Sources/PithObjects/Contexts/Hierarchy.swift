@@ -4,7 +4,7 @@ import PithStore
 /// A context's objects of one root entity and its descendants, among which ids are unique.
 final class Hierarchy {
   let root: EntitySchema
-  @exclusivity(unchecked) var identities: IdentityMap = IdentityMap()
+  private let link: ContextLink
   /// Every object changed since the last save, in the order of their first changes.
   ///
   /// One whose change has been undone stays listed, so readers check its state.
@@ -14,39 +14,37 @@ final class Hierarchy {
   /// The keys of the last fetch with a batch size, in its order.
   var batches: FaultBatches?
 
-  /// New objects enter `identities` only when a temporary id is looked up. This many have.
+  /// New objects enter the identity map only when a temporary id is looked up. This many have.
   private var identifiedCount: Int = 0
   @exclusivity(unchecked) private var indexes: [PendingIndex] = []
 
-  init(_ root: EntitySchema) {
+  init(_ root: EntitySchema, link: ContextLink) {
+    self.link = link
     self.root = root
   }
 
   func object(withID id: Int64) -> NSManagedObject? {
     if id < 0 { identifyNewObjects() }
-    return identities[id]
+    return link.identities.object(withID: id, root: root.number)
   }
 
   var objects: [NSManagedObject] {
     identifyNewObjects()
-    return identities.objects
+    return link.identities.objects(root: root.number)
   }
 
   private func identifyNewObjects() {
     for object in pending[identifiedCount...] where object.state.contains(.inserted) {
-      if !object.state.contains(.detached) { identities[object.key.id] = object }
+      if !object.state.contains(.detached) { link.identities.add(object) }
     }
     identifiedCount = pending.count
   }
 
-  /// Takes an object out of `identities`, unless another has its id by now.
-  func forget(_ object: NSManagedObject) {
-    if identities[object.key.id] === object { identities[object.key.id] = nil }
-  }
-
   func releaseRelationships() {
     guard root.family.contains(where: { !$0.relationships.isEmpty }) else { return }
-    for object in identities.objects + pending { object.releaseRelationships() }
+    for object in link.identities.objects(root: root.number) + pending {
+      object.releaseRelationships()
+    }
   }
 
   // MARK: Pending objects

@@ -1,58 +1,108 @@
-/// One hierarchy's objects by id, held weakly.
-///
-/// Ids are mostly consecutive, so they are kept in pages, and most lookups hit the last page used.
-struct IdentityMap {
-  private struct Entry {
-    weak var object: NSManagedObject?
-  }
+import CSwiftRuntime
+import Synchronization
 
-  private final class Page {
+/// A context's objects by id. It does not keep them alive: each takes itself out as it goes.
+///
+/// `weak` would do the same, but gives every object a side table, which slows each later retain and
+/// release of it. The lock is there because the last release may come on any thread.
+struct IdentityMap: ~Copyable {
+  /// Ids are mostly consecutive, so they are kept in pages, and most lookups hit the last one used.
+  private struct Page {
+    struct Name: Hashable {
+      let root: Int32
+      let number: Int64
+    }
+
     static var size: Int { 64 }
 
-    let entries: UnsafeMutableBufferPointer<Entry> = .allocate(capacity: Page.size)
+    let entries: UnsafeMutablePointer<UnsafeMutableRawPointer?>
+    let count: UnsafeMutablePointer<Int>
 
     init() {
-      entries.initialize(repeating: Entry())
+      entries = .allocate(capacity: Self.size)
+      entries.initialize(repeating: nil, count: Self.size)
+      count = .allocate(capacity: 1)
+      count.initialize(to: 0)
     }
 
-    deinit {
-      entries.deinitialize().deallocate()
-    }
-  }
-
-  private var pages: [Int64: Page] = [:]
-  private var last: (number: Int64, page: Page)?
-  /// The number of pages at which those without a live object are dropped.
-  private var sweepThreshold: Int = 64
-
-  subscript(id: Int64) -> NSManagedObject? {
-    mutating get { page(id >> 6)?.entries[Int(id & 63)].object }
-    set {
-      guard let page = page(id >> 6) ?? (newValue == nil ? nil : addPage(id >> 6)) else { return }
-      page.entries[Int(id & 63)].object = newValue
+    func deallocate() {
+      entries.deallocate()
+      count.deallocate()
     }
   }
 
-  var objects: [NSManagedObject] {
-    pages.values.flatMap { $0.entries.compactMap(\.object) }
-  }
+  private struct State: @unchecked Sendable {
+    var pages: [Page.Name: Page] = [:]
+    var last: (name: Page.Name, page: Page)?
 
-  @inline(__always)
-  private mutating func page(_ number: Int64) -> Page? {
-    if let last, last.number == number { return last.page }
-    guard let page: Page = pages[number] else { return nil }
-    last = (number, page)
-    return page
-  }
-
-  private mutating func addPage(_ number: Int64) -> Page {
-    if pages.count >= sweepThreshold {
-      pages = pages.filter { $0.value.entries.contains { $0.object != nil } }
-      sweepThreshold = max(64, 2 * pages.count)
+    @inline(__always)
+    mutating func page(_ name: Page.Name) -> Page? {
+      if let last, last.name == name { return last.page }
+      guard let page: Page = pages[name] else { return nil }
+      last = (name, page)
+      return page
     }
-    let page: Page = Page()
-    pages[number] = page
-    last = (number, page)
-    return page
+  }
+
+  private let state: Mutex<State> = Mutex(State())
+
+  deinit {
+    state.withLock { for page in $0.pages.values { page.deallocate() } }
+  }
+
+  /// The object with an id in the hierarchy of that root entity.
+  func object(withID id: Int64, root: Int32) -> NSManagedObject? {
+    state.withLock {
+      $0.page(Page.Name(root: root, number: id >> 6))?.entries[Int(id & 63)].flatMap(swift_tryRetain)
+        .map(UInt.init(bitPattern:))
+    }
+    .flatMap(Self.take)
+  }
+
+  func objects(root: Int32) -> [NSManagedObject] {
+    let retained: [UInt] = state.withLock { state in
+      state.pages.filter { $0.key.root == root }.values.flatMap { page in
+        (0..<Page.size).compactMap {
+          page.entries[$0].flatMap(swift_tryRetain).map(UInt.init(bitPattern:))
+        }
+      }
+    }
+    return retained.compactMap(Self.take)
+  }
+
+  /// Files an object under its present key, in place of any other.
+  func add(_ object: NSManagedObject) {
+    let (id, root): (Int64, Int32) = (object.key.id, object.runtime.rootNumber)
+    let address: UInt = UInt(bitPattern: ObjectIdentifier(object))
+    state.withLock { state in
+      let name: Page.Name = Page.Name(root: root, number: id >> 6)
+      let page: Page = state.page(name) ?? Page()
+      if page.count.pointee == 0 { state.pages[name] = page }
+      if page.entries[Int(id & 63)] == nil { page.count.pointee += 1 }
+      page.entries[Int(id & 63)] = UnsafeMutableRawPointer(bitPattern: address)
+    }
+  }
+
+  /// Takes an object out from under an id, unless another has that id by now.
+  ///
+  /// It must be called for every id that the object has been filed under, before the object goes.
+  func remove(_ object: NSManagedObject, id: Int64) {
+    let root: Int32 = object.runtime.rootNumber
+    let address: UInt = UInt(bitPattern: ObjectIdentifier(object))
+    state.withLock { state in
+      let name: Page.Name = Page.Name(root: root, number: id >> 6)
+      guard let page = state.page(name), UInt(bitPattern: page.entries[Int(id & 63)]) == address
+      else { return }
+      page.entries[Int(id & 63)] = nil
+      page.count.pointee -= 1
+      guard page.count.pointee == 0 else { return }
+      (state.pages[name], state.last) = (nil, nil)
+      page.deallocate()
+    }
+  }
+
+  /// Takes over a reference outside the lock, since releasing it could need the lock.
+  private static func take(_ address: UInt) -> NSManagedObject? {
+    UnsafeRawPointer(bitPattern: address).map { Unmanaged.fromOpaque($0).takeRetainedValue() }
   }
 }

@@ -56,7 +56,7 @@ extension NSManagedObjectContext {
     object.state.insert(.inserted)
     object.snapshot = nil
     attach(object)
-    hierarchy(of: object).identities[object.key.id] = object
+    link.identities.add(object)
   }
 
   /// Marks an object for deletion. Its delete rules apply when pending changes are processed.
@@ -168,6 +168,7 @@ extension NSManagedObjectContext {
     let objectIDs: [NSManagedObjectID] =
       ContextNotifications.isWanted ? objects.map(\.objectID) : []
     for object in objects + pendingObjects {
+      link.identities.remove(object, id: object.key.id)
       object.turnIntoFault()
       object.state = [.fault, .detached, .hasAwoken]
     }

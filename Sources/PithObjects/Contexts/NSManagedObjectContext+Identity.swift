@@ -63,7 +63,7 @@ extension NSManagedObjectContext {
       hierarchies = Array(repeating: nil, count: entity.schema.entities.count + 1)
     }
     if let known = hierarchies[Int(entity.rootNumber)] { return known }
-    let hierarchy: Hierarchy = Hierarchy(entity.root)
+    let hierarchy: Hierarchy = Hierarchy(entity.root, link: link)
     hierarchies[Int(entity.rootNumber)] = hierarchy
     return hierarchy
   }
@@ -94,15 +94,13 @@ extension NSManagedObjectContext {
   /// The registered object, or a new fault.
   package final func object(for key: RowKey) -> NSManagedObject {
     if let known = registeredObject(for: key) { return known }
-    let current: RowKey = family.current(key)
-    return makeObject(
-      Row(key: current, version: 0, values: []), in: hierarchy(of: model.schema[current.entity]))
+    return makeObject(Row(key: family.current(key), version: 0, values: []))
   }
 
   /// The object for a row that has just been read. One that is in use keeps its own values.
   final func object(for row: consuming Row, in hierarchy: Hierarchy) -> NSManagedObject {
     guard let known: NSManagedObject = hierarchy.object(withID: row.key.id) else {
-      return makeObject(row, in: hierarchy)
+      return makeObject(row)
     }
     if !known.state.isDisjoint(with: [.fault, .gone]) && (known.needsRow || !known.hasChanges) {
       known.reload(row)
@@ -110,7 +108,7 @@ extension NSManagedObjectContext {
     return known
   }
 
-  private func makeObject(_ row: consuming Row, in hierarchy: Hierarchy) -> NSManagedObject {
+  private func makeObject(_ row: consuming Row) -> NSManagedObject {
     let entity: EntityRuntime = model[row.key.entity]
     let object: NSManagedObject = entity.objectClass.init(
       entity: entity.schema.description, insertInto: nil)
@@ -119,7 +117,7 @@ extension NSManagedObjectContext {
     object.values = row.values
     object.state = [.fault, .hasAwoken]
     attach(object)
-    hierarchy.identities[object.key.id] = object
+    link.identities.add(object)
     return object
   }
 
@@ -132,7 +130,7 @@ extension NSManagedObjectContext {
 
   /// Takes an object out of the context. It keeps its values, so that undo can bring it back.
   final func detach(_ object: NSManagedObject) {
-    hierarchy(of: object).forget(object)
+    link.identities.remove(object, id: object.key.id)
     retainedObjects?.remove(object)
     object.state.subtract([.inserted, .updated, .deleted, .noted])
     object.state.insert(.detached)
@@ -140,10 +138,9 @@ extension NSManagedObjectContext {
 
   /// Files an object under another key.
   final func rekey(_ object: NSManagedObject, to key: RowKey) {
-    let hierarchy: Hierarchy = hierarchy(of: object)
-    hierarchy.forget(object)
+    link.identities.remove(object, id: object.key.id)
     object.key = key
-    hierarchy.identities[key.id] = object
+    link.identities.add(object)
     for changed in changedHierarchies { changed.dropIndexes() }
   }
 }

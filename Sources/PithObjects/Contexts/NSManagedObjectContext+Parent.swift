@@ -80,7 +80,7 @@ extension NSManagedObjectContext {
     copy.key = object.key
     copy.state = object.state.intersection([.hasAwoken, .adoptsStoredRow])
     insert(copy)
-    hierarchy(of: copy).identities[copy.key.id] = copy
+    link.identities.add(copy)
     return copy
   }
 }

@@ -189,4 +189,5 @@ open class NSManagedObjectContext: NSObject, @unchecked Sendable {
 final class ContextLink: @unchecked Sendable {
   @exclusivity(unchecked) weak var context: NSManagedObjectContext?
   var origin: StoreOrigin?
+  let identities: IdentityMap = IdentityMap()
 }

@@ -103,7 +103,7 @@ extension NSManagedObject {
   ///
   /// The members of a one-to-many stay, since those edits belong to the members.
   final func revertEdits() {
-    guard let committed: [Value] = snapshot else { return }
+    guard let committed: RowValues = snapshot else { return }
     managedObjectContext?.undoLog?.pause()
     defer { managedObjectContext?.undoLog?.resume() }
     for property in runtime.schema.properties {

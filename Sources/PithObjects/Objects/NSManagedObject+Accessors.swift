@@ -71,45 +71,44 @@ extension NSManagedObject {
 
   // MARK: Reading
 
-  /// The slot of a key, ready to be read. Nil sends the caller down the general path.
+  /// The value of a key. Nil sends the caller down the general path.
   @inline(__always)
-  private final func readableSlot(_ key: StaticString) -> Int? {
+  private final func cell(_ key: StaticString) -> Value? {
     prepareToRead()
-    return runtime.slots[key]
+    guard let slot = runtime.slots[key] else { return nil }
+    return values[slot]
   }
 
   @usableFromInline final func managedText(_ key: StaticString) -> String? {
-    if let slot = readableSlot(key) {
-      if case .text(let text) = values[slot] { return text }
-      if values[slot].isNull { return nil }
+    switch cell(key) {
+    case .text(let text): text
+    case .null: nil
+    default: managedValue(key)
     }
-    return managedValue(key)
   }
 
   @usableFromInline final func managedInteger(_ key: StaticString) -> Int64 {
-    if let slot = readableSlot(key) {
-      if case .integer(let whole) = values[slot] { return whole }
-      if case .bool(let flag) = values[slot] { return flag ? 1 : 0 }
+    switch cell(key) {
+    case .integer(let whole): whole
+    case .bool(let flag): flag ? 1 : 0
+    default: managedValue(key)
     }
-    return managedValue(key)
   }
 
   @usableFromInline final func managedReal(_ key: StaticString) -> Double {
-    if let slot = readableSlot(key), case .real(let real) = values[slot] { return real }
-    return managedValue(key)
+    if case .real(let real) = cell(key) { real } else { managedValue(key) }
   }
 
   @usableFromInline final func managedDate(_ key: StaticString) -> Date? {
-    if let slot = readableSlot(key) {
-      if case .date(let time) = values[slot] { return Date(timeIntervalSinceReferenceDate: time) }
-      if values[slot].isNull { return nil }
+    switch cell(key) {
+    case .date(let time): Date(timeIntervalSinceReferenceDate: time)
+    case .null: nil
+    default: managedValue(key)
     }
-    return managedValue(key)
   }
 
   @usableFromInline final func managedUUID(_ key: StaticString) -> UUID? {
-    if let slot = readableSlot(key), case .uuid(let uuid) = values[slot] { return uuid }
-    return managedValue(key)
+    if case .uuid(let uuid) = cell(key) { uuid } else { managedValue(key) }
   }
 
   @usableFromInline final func managedValue<T>(_ key: StaticString) -> T {

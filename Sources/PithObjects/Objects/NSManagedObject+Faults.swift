@@ -32,8 +32,8 @@ extension NSManagedObject {
     if values.isEmpty { values = blankValues }
   }
 
-  final var blankValues: [Value] {
-    Array(repeating: .null, count: runtime.defaults.count)
+  final var blankValues: RowValues {
+    RowValues(Array(repeating: .null, count: runtime.defaults.count))
   }
 
   /// Drops the values, so that the next read fetches the row again.
@@ -50,9 +50,9 @@ extension NSManagedObject {
 
   /// Lets go of related objects, which breaks the cycles that inverses make.
   final func releaseRelationships() {
-    guard !values.isEmpty else { return }
-    for relationship in runtime.schema.relationships { values[relationship.slot] = .null }
     snapshot = nil
+    guard !values.isEmpty, !values.isPacked else { return }
+    for relationship in runtime.schema.relationships { values[relationship.slot] = .null }
   }
 
   /// Whether a relationship's objects are still to be read.

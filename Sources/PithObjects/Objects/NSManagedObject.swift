@@ -14,9 +14,9 @@ open class NSManagedObject: NSObject, NSFetchRequestResult {
   @exclusivity(unchecked) final var state: ObjectState = []
   @exclusivity(unchecked) final var version: Int64 = 0
   /// By slot. It is empty while the row has not been read.
-  @exclusivity(unchecked) final var values: [Value]
+  @exclusivity(unchecked) final var values: RowValues
   /// The values as last read or saved, kept from the first change on.
-  @exclusivity(unchecked) final var snapshot: [Value]?
+  @exclusivity(unchecked) final var snapshot: RowValues?
   /// The slots that have been set since the last save.
   @exclusivity(unchecked) final var changedSlots: SlotSet = SlotSet()
 
@@ -33,6 +33,10 @@ open class NSManagedObject: NSObject, NSFetchRequestResult {
   /// Inserts a new object of the entity that this class represents.
   public required convenience init(context: NSManagedObjectContext) {
     self.init(entity: context.entity(for: Self.self).schema.description, insertInto: context)
+  }
+
+  deinit {
+    link?.identities.remove(self, id: key.id)
   }
 
   /// The entity that this class represents, in the model most recently put to use.

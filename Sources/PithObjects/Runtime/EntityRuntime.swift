@@ -12,9 +12,10 @@ final class EntityRuntime: Sendable {
   }
 
   let schema: EntitySchema
+  let rootNumber: Int32
   let forms: [Form]
   /// A new object's values.
-  let defaults: [Value]
+  let defaults: RowValues
   let slots: SlotTable
   let checks: [PropertyCheck]
   /// The slots whose values must be converted before a store takes them.
@@ -28,10 +29,12 @@ final class EntityRuntime: Sendable {
   init(_ schema: EntitySchema, parent: EntityRuntime?) {
     self.schema = schema
     self.parent = parent
+    rootNumber = schema.rootNumber
     forms = schema.properties.map(Self.form)
-    defaults = schema.properties.map { property in
-      property.attribute?.defaultValue.flatMap { Value(attribute: $0, of: property) } ?? .null
-    }
+    defaults = RowValues(
+      schema.properties.map { property in
+        property.attribute?.defaultValue.flatMap { Value(attribute: $0, of: property) } ?? .null
+      })
     slots = SlotTable(schema)
     checks = schema.properties.compactMap(PropertyCheck.init)
     encodedSlots = schema.properties.filter {

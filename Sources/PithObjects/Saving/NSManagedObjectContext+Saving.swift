@@ -149,13 +149,12 @@ extension NSManagedObjectContext {
     let hasChildren: Bool = !family.children.isEmpty
     var promotions: [Promotion] = []
     for (index, object) in saved.inserted.enumerated() {
-      let hierarchy: Hierarchy = hierarchy(of: object)
       if index < outcome.formerIDs.count, outcome.formerIDs[index] != object.key.id {
         let former: RowKey = RowKey(id: outcome.formerIDs[index], entity: object.key.entity)
-        hierarchy.identities[former.id] = nil
+        link.identities.remove(object, id: former.id)
         if hasChildren { promotions.append(Promotion(from: former, to: object.key)) }
       }
-      hierarchy.identities[object.key.id] = object
+      link.identities.add(object)
       object.version = 1
     }
     for object in saved.updated where object.state.contains(.written) { object.version += 1 }

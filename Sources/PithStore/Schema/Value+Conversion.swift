@@ -72,6 +72,7 @@ extension Value {
     case .data(let data): "\(data.count) bytes"
     case .row(let key): "row \(key.id)"
     case .object(let object): "row \(object.rowKey.id)"
+    case .opaque: "a transformed value"
     case .list(let values): "a list of \(values.count)"
     default: foundationValue.map { String(describing: $0) } ?? "nil"
     }

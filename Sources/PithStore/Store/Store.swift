@@ -6,9 +6,9 @@ package struct Row: Sendable {
   package var key: RowKey
   /// Goes up with each save that changes the row or the members of one of its relationships.
   package var version: Int64
-  package var values: [Value]
+  package var values: RowValues
 
-  @inlinable package init(key: RowKey, version: Int64, values: [Value]) {
+  @inlinable package init(key: RowKey, version: Int64, values: RowValues) {
     self.key = key
     self.version = version
     self.values = values

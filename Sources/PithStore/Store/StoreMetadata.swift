@@ -31,6 +31,7 @@ package enum StoreMetadata {
   }
 
   static func encode(_ metadata: [String: Any]) throws -> Data {
+    keepBridging()
     var stored: [String: Any] = metadata
     stored[NSStoreUUIDKey] = nil
     return try PropertyListSerialization.data(fromPropertyList: stored, format: .binary, options: 0)
@@ -39,4 +40,14 @@ package enum StoreMetadata {
   static func decode(_ data: Data) -> [String: Any]? {
     (try? PropertyListSerialization.propertyList(from: data, format: nil)) as? [String: Any]
   }
+}
+
+/// Names the conformances that casts to and from Foundation's classes look for at run time.
+///
+/// A static link drops them otherwise, and with them property lists and `as? Set<Item>`.
+@_optimize(none)
+private func keepBridging() {
+  let _: [any _ObjectiveCBridgeable.Type] = [
+    [Int].self, Set<Int>.self, [Int: Int].self, Decimal.self,
+  ]
 }

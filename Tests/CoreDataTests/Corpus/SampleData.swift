@@ -7,16 +7,16 @@ extension NSManagedObjectContext {
     -> [NSManagedObject]
   {
     var objects: [NSManagedObject] = []
-    for entity in model.entities where !entity.isAbstract {
-      for _ in 0..<2 {
-        let object = NSManagedObject(entity: entity, insertInto: self)
-        for attribute in entity.attributesByName.values
-        where !(attribute is NSDerivedAttributeDescription) {
-          object.fill(attribute, number: first + objects.count)
-        }
-        objects.append(object)
+    @discardableResult func insert(_ entity: NSEntityDescription) -> NSManagedObject {
+      let object = NSManagedObject(entity: entity, insertInto: self)
+      for attribute in entity.attributesByName.values
+      where !(attribute is NSDerivedAttributeDescription) {
+        object.fill(attribute, number: first + objects.count)
       }
+      objects.append(object)
+      return object
     }
+    for entity in model.entities + model.entities where !entity.isAbstract { insert(entity) }
     for (index, object) in objects.enumerated() {
       for relationship in object.entity.relationshipsByName.values.sorted(by: { $0.name < $1.name })
       where !relationship.isTransient {
@@ -26,7 +26,9 @@ extension NSManagedObjectContext {
           relationship.inverseRelationship.map { choice.related(by: $0).isEmpty } ?? false
         }
         let canShare = relationship.inverseRelationship?.isToMany ?? true
-        guard let target = free.first ?? (canShare ? choices[index % choices.count] : nil) else {
+        let spare = { relationship.isOptional ? nil : insert(choices[0].entity) }
+        guard let target = free.first ?? (canShare ? choices[index % choices.count] : spare())
+        else {
           continue
         }
         object.setValue(relationship.isToMany ? [target] : target, forKey: relationship.name)
@@ -54,6 +56,7 @@ extension NSManagedObject {
       switch rule {
       case .minimum(let bound), .maximum(let bound): bound.foundationValue
       case .minimumLength(let length): String(repeating: "a", count: length) + "\(number)"
+      case .predicate(let rule): rule.arguments.first?.foundationValue
       default: nil
       }
     }
@@ -61,7 +64,7 @@ extension NSManagedObject {
       ValueTransformer.setValueTransformer(
         name.hasPrefix("NS") ? nil : ValueTransformer(), forName: NSValueTransformerName(name))
     }
-    setValue(bounds.first ?? value, forKey: attribute.name)
+    setValue(bounds.last ?? value, forKey: attribute.name)
   }
 
   func related(by relationship: NSRelationshipDescription) -> [NSManagedObject] {

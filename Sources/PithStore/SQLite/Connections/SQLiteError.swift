@@ -8,7 +8,8 @@ func sqliteError(_ status: Int32, on handle: OpaquePointer?, name: String) -> an
   let cause: String = systemCode == 0 ? detail : String(cString: strerror(systemCode))
   let code: Int
   let message: String
-  switch status & 0xFF {
+  // SQLite reports some writes to a full disk as I/O errors.
+  switch status & 0xFF == SQLITE_IOERR && systemCode == ENOSPC ? SQLITE_FULL : status & 0xFF {
   case SQLITE_CONSTRAINT where detail.hasPrefix("UNIQUE"):
     return WriteConflict.duplicate(detail)
   case SQLITE_ERROR where detail.contains("parser stack overflow"):

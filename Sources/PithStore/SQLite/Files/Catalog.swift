@@ -37,7 +37,10 @@ struct Catalog {
   /// The catalog of a database that must be a store already.
   static func required(_ connection: Connection) throws -> Catalog {
     guard let catalog = try Catalog(connection) else {
-      throw unreadable("\(connection.name) is empty, so it is not a Core Data store.")
+      // A process that is killed while it makes a store leaves this, which counts as no file.
+      throw NSError.coreData(
+        CocoaError.fileReadNoSuchFile.rawValue,
+        "\(connection.name) is empty, so it is not a Core Data store.")
     }
     return catalog
   }

@@ -8,7 +8,7 @@ final class RowReader: Sendable {
   /// Where one slot comes from.
   private struct Field {
     enum Source {
-      case nothing, text, integer, uuid
+      case nothing, text, integer, bool, real, date, uuid
       case other(NSAttributeType)
       case external
       /// A to-one whose target has this entity, or the one in the next column.
@@ -18,6 +18,9 @@ final class RowReader: Sendable {
     var source: Source = .nothing
     var column: Int32 = 0
   }
+
+  /// Above this, making a string again for each read would cost more than packing saves.
+  private static var packedSizeLimit: Int { 4096 }
 
   /// The select list, over the alias `t0`.
   let columns: String
@@ -54,9 +57,15 @@ final class RowReader: Sendable {
       return .key(entity: property.destination.hasSubentities ? nil : property.destination.number)
     }
     if property.usesExternalStorage { return .external }
-    if property.attributeType.isText { return .text }
     if property.attributeType.integerRange != nil { return .integer }
-    return property.attributeType == .UUIDAttributeType ? .uuid : .other(property.attributeType)
+    return switch property.attributeType {
+    case .stringAttributeType, .URIAttributeType: .text
+    case .booleanAttributeType: .bool
+    case .doubleAttributeType: .real
+    case .dateAttributeType: .date
+    case .UUIDAttributeType: .uuid
+    default: .other(property.attributeType)
+    }
   }
 
   /// The key in a statement's first two columns. Throws for an entity that the model lacks.
@@ -73,6 +82,9 @@ final class RowReader: Sendable {
   func row(_ statement: Statement) throws -> Row {
     let key: RowKey = try key(statement)
     let fields: [Field] = fields[Int(Int64(key.entity) - firstNumber)]
+    if let packed = packed(fields, from: statement) {
+      return Row(key: key, version: statement.integer(2), values: packed)
+    }
     let values: [Value] = try Array(unsafeUninitializedCapacity: fields.count) { values, count in
       for field in fields {
         guard let value = try decode(field, from: statement) else {
@@ -82,22 +94,64 @@ final class RowReader: Sendable {
         count += 1
       }
     }
-    return Row(key: key, version: statement.integer(2), values: values)
+    return Row(key: key, version: statement.integer(2), values: RowValues(values))
   }
 
-  @inline(__always)
+  /// Nil for a row with a long text or a value of an unexpected kind, which `decode` deals with.
+  private func packed(_ fields: [Field], from statement: Statement) -> RowValues? {
+    withUnsafeTemporaryAllocation(of: OpaquePointer?.self, capacity: fields.count) { columns in
+      var extraBytes: Int = 0
+      for slot in fields.indices {
+        columns[slot] = nil
+        if case .nothing = fields[slot].source { continue }
+        let value: OpaquePointer = statement.column(fields[slot].column)
+        switch (fields[slot].source, sqlite3_value_type(value)) {
+        case (_, SQLITE_NULL): continue
+        case (.text, SQLITE_TEXT): extraBytes += Int(sqlite3_value_bytes(value))
+        case (.uuid, SQLITE_BLOB) where sqlite3_value_bytes(value) == 16: extraBytes += 16
+        case (.key(entity: .some), SQLITE_INTEGER): extraBytes += MemoryLayout<RowKey>.size
+        case (.integer, SQLITE_INTEGER), (.bool, SQLITE_INTEGER), (.real, SQLITE_FLOAT),
+          (.date, SQLITE_FLOAT), (.date, SQLITE_INTEGER):
+          break
+        default: return nil
+        }
+        columns[slot] = value
+      }
+      guard extraBytes <= Self.packedSizeLimit else { return nil }
+
+      return RowValues(count: fields.count, extraBytes: extraBytes) { packer in
+        for slot in fields.indices {
+          guard let value: OpaquePointer = columns[slot] else { continue }
+          switch fields[slot].source {
+          case .text: packer.set(text: UnsafeRawBufferPointer(sql: value), at: slot)
+          case .uuid: packer.set(uuid: UnsafeRawBufferPointer(sql: value), at: slot)
+          case .key(let entity?):
+            packer.set(key: RowKey(id: sqlite3_value_int64(value), entity: entity), at: slot)
+          case .bool: packer.set(.bool(sqlite3_value_int64(value) != 0), at: slot)
+          case .real: packer.set(.real(sqlite3_value_double(value)), at: slot)
+          case .date: packer.set(.date(sqlite3_value_double(value)), at: slot)
+          default: packer.set(.integer(sqlite3_value_int64(value)), at: slot)
+          }
+        }
+      }
+    }
+  }
+
   private func decode(_ field: Field, from statement: Statement) throws -> Value? {
     if case .nothing = field.source { return .null }
     let value: OpaquePointer = statement.column(field.column)
-    let storageClass: Int32 = sqlite3_value_type(value)
-    guard storageClass != SQLITE_NULL else { return .null }
+    guard sqlite3_value_type(value) != SQLITE_NULL else { return .null }
     switch field.source {
     case .nothing:
       return .null
     case .text:
       return .text(String(sql: value))
-    case .integer where storageClass == SQLITE_INTEGER:
-      return .integer(sqlite3_value_int64(value))
+    case .bool:
+      return Value(sql: value).stored(as: .booleanAttributeType)
+    case .real:
+      return Value(sql: value).stored(as: .doubleAttributeType)
+    case .date:
+      return Value(sql: value).stored(as: .dateAttributeType)
     case .integer:
       return Value(sql: value).stored(as: .integer64AttributeType)
     case .uuid:

@@ -70,7 +70,7 @@ final class RowWriter: Sendable {
 
   /// Binds the slots from parameter `index` on, and leaves it at the next free one.
   func bind(
-    _ values: [Value], slots: [Int], to statement: Statement, from index: inout Int32
+    _ values: borrowing RowValues, slots: [Int], to statement: Statement, from index: inout Int32
   ) throws {
     for slot in slots {
       switch forms[slot] {
