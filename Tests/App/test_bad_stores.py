@@ -33,6 +33,12 @@ def test_a_damaged_store_is_named_and_kept(store, damage):
     )
 
 
+def test_a_store_whose_making_was_cut_short_is_made_again(store):
+    with closing(sqlite3.connect(store)) as database:
+        database.execute("PRAGMA journal_mode = WAL")
+    assert "1 added" in morelists("import", "-", "--store", store, input="Salt").stdout
+
+
 def test_a_read_only_store_is_named_and_still_exports(store):
     morelists("import", "-", "--store", store, input="Salt")
     store.chmod(0o444)
