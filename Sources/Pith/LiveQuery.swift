@@ -1,6 +1,5 @@
 import CoreData
 import Observation
-import Synchronization
 
 /// A fetch's results that follow their context, as SwiftUI's `@FetchRequest` does.
 ///
@@ -17,7 +16,7 @@ public final class LiveQuery<Object: NSManagedObject>: RandomAccessCollection, @
   private var objects: [Object] = []
 
   private let context: NSManagedObjectContext
-  private let listeners: Mutex<[UUID: AsyncStream<[NSManagedObjectID]>.Continuation]> = Mutex([:])
+  private let listeners: Locked<[UUID: AsyncStream<[NSManagedObjectID]>.Continuation]> = Locked([:])
   @ObservationIgnored private var tracker: ResultsTracker?
   @ObservationIgnored private var remoteObserver: (any NSObjectProtocol)?
 

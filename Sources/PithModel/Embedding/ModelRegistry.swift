@@ -1,13 +1,13 @@
 import Foundation
-import Synchronization
+import PithPredicates
 
 /// The models and managed object classes of this process. Any thread may use it.
 ///
 /// Two modules may hold a model of one name. Where a `#fileID` is given, its module goes first.
 package enum ModelRegistry {
-  private static let modules: Mutex<[EmbeddedModule]> = Mutex([])
-  private static let sharedModels: Mutex<[[String]: NSManagedObjectModel]> = Mutex([:])
-  private static let metClasses: Mutex<[String: AnyClass]> = Mutex([:])
+  private static let modules: Locked<[EmbeddedModule]> = Locked([])
+  private static let sharedModels: Locked<[[String]: NSManagedObjectModel]> = Locked([:])
+  private static let metClasses: Locked<[String: AnyClass]> = Locked([:])
   /// Where embedded models appear to be, as `Module/Name.momd/Version.mom`. Nothing is on disk.
   private static let root: URL = URL(filePath: "/.pith-embedded", directoryHint: .isDirectory)
 

@@ -1,7 +1,7 @@
 import Foundation
 import PithModel
+import PithPredicates
 import PithStore
-import Synchronization
 
 public struct NSValueTransformerName: RawRepresentable, Hashable, Sendable {
   public let rawValue: String
@@ -22,23 +22,18 @@ public struct NSValueTransformerName: RawRepresentable, Hashable, Sendable {
 ///
 /// A registered transformer is called from every context's queue.
 open class ValueTransformer: NSObject {
-  private struct Registered: @unchecked Sendable {
-    let transformer: ValueTransformer?
-  }
-
-  private static let registry: Mutex<[NSValueTransformerName: Registered]> = Mutex([:])
+  private static let registry: Locked<[NSValueTransformerName: ValueTransformer]> = Locked([:])
 
   public override init() {}
 
   public static func setValueTransformer(
     _ transformer: ValueTransformer?, forName name: NSValueTransformerName
   ) {
-    let entry: Registered = Registered(transformer: transformer)
-    registry.withLock { $0[name] = entry }
+    registry.withLock { $0[name] = transformer }
   }
 
   public static func valueTransformerNames() -> [NSValueTransformerName] {
-    registry.withLock { $0.filter { $0.value.transformer != nil }.map(\.key) }
+    registry.withLock { Array($0.keys) }
   }
 
   open class func transformedValueClass() -> AnyClass { NSData.self }
@@ -52,7 +47,7 @@ open class ValueTransformer: NSObject {
 
   static func transformer(for property: PropertySchema) -> ValueTransformer? {
     let name: String = property.attribute?.valueTransformerName ?? ""
-    if let registered = registry.withLock({ $0[NSValueTransformerName(name)] })?.transformer {
+    if let registered = registry.withLock({ $0[NSValueTransformerName(name)] }) {
       return registered
     }
     let isBuiltIn: Bool =

@@ -54,16 +54,32 @@ extension NSManagedObjectContext {
       }
     }
     guard !clashes.isEmpty else { return false }
-    if try clashes.filter(settleRace).isEmpty {
-      let conflicts: [NSConstraintConflict] = clashes.map { clash in
+    // An error must come before any race is settled, so that it leaves the context as it was.
+    let racers: Set<NSManagedObject> = Set(clashes.flatMap(raceLosers))
+    let others: [Clash] = clashes.filter { racers.isDisjoint(with: $0.objects) }
+    if policy.mergeType == .errorMergePolicyType && !others.isEmpty {
+      try resolveByPolicy(others)
+    } else if try clashes.filter(settleRace).isEmpty {
+      try resolveByPolicy(clashes)
+    }
+    return true
+  }
+
+  private func resolveByPolicy(_ clashes: [Clash]) throws {
+    try policy.resolve(
+      constraintConflicts: clashes.map { clash in
         let stored: NSManagedObject? = clash.stored.map {
           object(for: $0, in: hierarchy(of: clash.objects[0]))
         }
         return NSConstraintConflict(clash, databaseObject: stored)
-      }
-      try policy.resolve(constraintConflicts: conflicts)
+      })
+  }
+
+  private func raceLosers(in clash: Clash) -> [NSManagedObject] {
+    clash.objects.filter { object in
+      object.isInserted && object.key.entity == clash.objects[0].key.entity
+        && soughtKeys[object]?.explainsClash(of: object, under: clash.constraint) == true
     }
-    return true
   }
 
   private func clashes(under constraint: [PropertySchema], in hierarchy: Hierarchy) throws
@@ -108,9 +124,7 @@ extension NSManagedObjectContext {
   /// Settles a clash in which `fetchOrCreate` lost a race, and returns false for any other.
   private func settleRace(_ clash: Clash) throws -> Bool {
     let first: NSManagedObject = clash.objects[0]
-    let losers: [NSManagedObject] = clash.objects.filter {
-      $0.state.contains(.adoptsStoredRow) && $0.isInserted && $0.key.entity == first.key.entity
-    }
+    let losers: [NSManagedObject] = raceLosers(in: clash)
     if let row = clash.stored, let loser = losers.first, row.key.entity == loser.key.entity {
       adopt(row, as: loser)
       return true

@@ -63,8 +63,7 @@ extension NSManagedObjectContext {
   final func versionConflicts() throws -> [NSMergeConflict] {
     let changes: SaveSet = SaveSet(pendingObjects)
     let objects: [NSManagedObject] = changes.updated + changes.deleted + changes.watched
-    var rows: [RowKey: Row] = [:]
-    for row in try readRows(for: objects.map(\.key)) { rows[row.key] = row }
+    let rows: [RowKey: Row] = try readRows(of: objects)
 
     var conflicts: [NSMergeConflict] = []
     for object in objects {

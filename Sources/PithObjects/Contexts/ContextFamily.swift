@@ -22,7 +22,7 @@ final class ContextFamily: Sendable {
     var permanentKeys: [RowKey: RowKey] = [:]
   }
 
-  private let state: Mutex<State> = Mutex(State())
+  private let state: Locked<State> = Locked(State())
   /// Spares a context without a parent the lock.
   private let hasPromotions: Atomic<Bool> = Atomic(false)
 

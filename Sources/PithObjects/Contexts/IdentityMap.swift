@@ -1,5 +1,5 @@
 import CSwiftRuntime
-import Synchronization
+import PithPredicates
 
 /// A context's objects by id. It does not keep them alive: each takes itself out as it goes.
 ///
@@ -31,7 +31,7 @@ struct IdentityMap: ~Copyable {
     }
   }
 
-  private struct State: @unchecked Sendable {
+  private struct State {
     var pages: [Page.Name: Page] = [:]
     var last: (name: Page.Name, page: Page)?
 
@@ -44,7 +44,7 @@ struct IdentityMap: ~Copyable {
     }
   }
 
-  private let state: Mutex<State> = Mutex(State())
+  private let state: Locked<State> = Locked(State())
 
   deinit {
     state.withLock { for page in $0.pages.values { page.deallocate() } }
@@ -53,33 +53,30 @@ struct IdentityMap: ~Copyable {
   /// The object with an id in the hierarchy of that root entity.
   func object(withID id: Int64, root: Int32) -> NSManagedObject? {
     state.withLock {
-      $0.page(Page.Name(root: root, number: id >> 6))?.entries[Int(id & 63)].flatMap(swift_tryRetain)
-        .map(UInt.init(bitPattern:))
+      $0.page(Page.Name(root: root, number: id >> 6))?.entries[Int(id & 63)].flatMap(
+        swift_tryRetain)
     }
-    .flatMap(Self.take)
+    .map(Self.take)
   }
 
   func objects(root: Int32) -> [NSManagedObject] {
-    let retained: [UInt] = state.withLock { state in
+    state.withLock { state in
       state.pages.filter { $0.key.root == root }.values.flatMap { page in
-        (0..<Page.size).compactMap {
-          page.entries[$0].flatMap(swift_tryRetain).map(UInt.init(bitPattern:))
-        }
+        (0..<Page.size).compactMap { page.entries[$0].flatMap(swift_tryRetain) }
       }
-    }
-    return retained.compactMap(Self.take)
+    }.map(Self.take)
   }
 
   /// Files an object under its present key, in place of any other.
   func add(_ object: NSManagedObject) {
     let (id, root): (Int64, Int32) = (object.key.id, object.runtime.rootNumber)
-    let address: UInt = UInt(bitPattern: ObjectIdentifier(object))
+    let address: UnsafeMutableRawPointer = Unmanaged.passUnretained(object).toOpaque()
     state.withLock { state in
       let name: Page.Name = Page.Name(root: root, number: id >> 6)
       let page: Page = state.page(name) ?? Page()
       if page.count.pointee == 0 { state.pages[name] = page }
       if page.entries[Int(id & 63)] == nil { page.count.pointee += 1 }
-      page.entries[Int(id & 63)] = UnsafeMutableRawPointer(bitPattern: address)
+      page.entries[Int(id & 63)] = address
     }
   }
 
@@ -88,10 +85,10 @@ struct IdentityMap: ~Copyable {
   /// It must be called for every id that the object has been filed under, before the object goes.
   func remove(_ object: NSManagedObject, id: Int64) {
     let root: Int32 = object.runtime.rootNumber
-    let address: UInt = UInt(bitPattern: ObjectIdentifier(object))
+    let address: UnsafeMutableRawPointer = Unmanaged.passUnretained(object).toOpaque()
     state.withLock { state in
       let name: Page.Name = Page.Name(root: root, number: id >> 6)
-      guard let page = state.page(name), UInt(bitPattern: page.entries[Int(id & 63)]) == address
+      guard let page = state.page(name), page.entries[Int(id & 63)] == address
       else { return }
       page.entries[Int(id & 63)] = nil
       page.count.pointee -= 1
@@ -102,7 +99,7 @@ struct IdentityMap: ~Copyable {
   }
 
   /// Takes over a reference outside the lock, since releasing it could need the lock.
-  private static func take(_ address: UInt) -> NSManagedObject? {
-    UnsafeRawPointer(bitPattern: address).map { Unmanaged.fromOpaque($0).takeRetainedValue() }
+  private static func take(_ retained: UnsafeMutableRawPointer) -> NSManagedObject {
+    Unmanaged.fromOpaque(retained).takeRetainedValue()
   }
 }

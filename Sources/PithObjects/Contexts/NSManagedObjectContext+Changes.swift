@@ -1,5 +1,4 @@
 import Foundation
-import PithModel
 import PithPredicates
 import PithStore
 
@@ -111,73 +110,6 @@ extension NSManagedObjectContext {
     for hierarchy in changedHierarchies { hierarchy.clearPending() }
     changedHierarchies.removeAll(keepingCapacity: true)
     unpropagatedDeletions = []
-  }
-
-  // MARK: Delete rules
-
-  /// Applies the delete rules of deleted objects, and of those that Cascade adds.
-  final func propagateDeletions() {
-    while let object = unpropagatedDeletions.popLast() {
-      guard object.state.contains(.deleted) else { continue }
-      for relationship in object.runtime.schema.relationships {
-        applyDeleteRule(of: relationship, from: object)
-      }
-      if object.state.contains(.inserted) { detach(object) }
-    }
-  }
-
-  private func applyDeleteRule(of relationship: PropertySchema, from object: NSManagedObject) {
-    // An object that was never saved leaves no row to point at, whatever the rule.
-    let rule: NSDeleteRule = relationship.deleteRule
-    let keepsLinks: Bool = rule == .denyDeleteRule || rule == .noActionDeleteRule
-    if keepsLinks && !object.state.contains(.inserted) { return }
-    for related in object.relatedObjects(relationship) {
-      if rule == .cascadeDeleteRule && !related.isDeleted { delete(related) }
-      object.unlink(related, from: relationship)
-    }
-  }
-
-  // MARK: Discarding
-
-  /// Discards every unsaved change, and the undo steps, without reading the store.
-  public final func rollback() {
-    checkQueue()
-    for object in pendingObjects {
-      if object.state.contains(.inserted) {
-        detach(object)
-        object.releaseRelationships()
-        announce(object)
-      } else if object.state.contains(.deleted) {
-        object.state.insert(.newInEvent)
-        announce(object)
-      } else if object.hasChanges {
-        event.refreshed.append(object)
-      }
-      object.state.contains(.detached) ? object.commitChanges() : object.discardChanges()
-    }
-    clearPendingObjects()
-    readFailure = nil
-    undoLog?.clear()
-    processPendingChanges()
-  }
-
-  /// Forgets every object. Those that are still held become faults without a context.
-  public final func reset() {
-    checkQueue()
-    let objects: [NSManagedObject] = allRegisteredObjects
-    let objectIDs: [NSManagedObjectID] =
-      ContextNotifications.isWanted ? objects.map(\.objectID) : []
-    for object in objects + pendingObjects {
-      link.identities.remove(object, id: object.key.id)
-      object.turnIntoFault()
-      object.state = [.fault, .detached, .hasAwoken]
-    }
-    clearPendingObjects()
-    hierarchies = []
-    retainedObjects = retainedObjects.map { _ in [] }
-    readFailure = nil
-    undoLog?.clear()
-    event = ChangeEvent()
-    publish(ObjectChanges(invalidated: objectIDs))
+    if !soughtKeys.isEmpty { soughtKeys = [:] }
   }
 }

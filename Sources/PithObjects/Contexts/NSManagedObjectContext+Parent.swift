@@ -63,6 +63,9 @@ extension NSManagedObjectContext {
       let pairs: [(NSManagedObject, NSManagedObject)] =
         Array(zip(changes.inserted + changes.updated, inserted + stored)).filter { !$1.isDeleted }
       for (object, copy) in pairs { object.copyChanges(to: copy, in: parent) }
+      for (object, copy) in pairs {
+        parent.soughtKeys[copy] = parent.soughtKeys[copy] ?? soughtKeys[object]
+      }
       for (object, copy) in pairs { object.copyOrders(to: copy, in: parent) }
       for copy in stored.dropFirst(changes.updated.count) { parent.markDeleted(copy) }
       parent.propagateDeletions()
@@ -78,7 +81,7 @@ extension NSManagedObjectContext {
     }
     let copy: NSManagedObject = type(of: object).init(entity: object.entity, insertInto: nil)
     copy.key = object.key
-    copy.state = object.state.intersection([.hasAwoken, .adoptsStoredRow])
+    copy.state = object.state.intersection(.hasAwoken)
     insert(copy)
     link.identities.add(copy)
     return copy

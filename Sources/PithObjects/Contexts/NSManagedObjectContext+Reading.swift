@@ -17,8 +17,14 @@ extension NSManagedObjectContext {
 
   /// The store, if no context between it and this one has anything to add.
   final func directStore() throws -> (any Store)? {
-    guard parent != nil else { return try store() }
-    return try withParent { try $0.hasChanges ? nil : $0.directStore() }
+    let store: (any Store)? =
+      parent == nil ? try store() : try withParent { try $0.hasChanges ? nil : $0.directStore() }
+    if let store, store !== lastStore {
+      // The coordinator has been given another store, whose ids mean other rows.
+      if lastStore.map({ $0.identifier != store.identifier }) == true { invalidateStoredObjects() }
+      lastStore = store
+    }
+    return store
   }
 
   final func readRows(_ query: Query, visit: (consuming Row) throws -> Bool) throws {
@@ -36,8 +42,12 @@ extension NSManagedObjectContext {
     }
   }
 
-  /// The rows that exist for these keys, in no particular order.
-  final func readRows(for keys: [RowKey]) throws -> [Row] {
+  /// The rows that exist for these objects, by key.
+  final func readRows(of objects: [NSManagedObject]) throws -> [RowKey: Row] {
+    Dictionary(try readRows(for: objects.map(\.key)).map { ($0.key, $0) }) { $1 }
+  }
+
+  private func readRows(for keys: [RowKey]) throws -> [Row] {
     guard let store = try directStore() else {
       let rows: [Row] = try withParent { parent in
         let objects: [NSManagedObject] = keys.map { parent.object(for: family.current($0)) }
@@ -84,8 +94,7 @@ extension NSManagedObjectContext {
   final func loadRows(of objects: [NSManagedObject]) throws {
     let hollow: [NSManagedObject] = objects.filter(\.needsRow)
     guard !hollow.isEmpty else { return }
-    var rows: [RowKey: Row] = [:]
-    for row in try readRows(for: hollow.map(\.key)) { rows[row.key] = row }
+    let rows: [RowKey: Row] = try readRows(of: hollow)
     for object in hollow where object.needsRow {
       if let row = rows[object.key] {
         object.reload(row)

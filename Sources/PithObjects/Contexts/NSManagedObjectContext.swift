@@ -25,6 +25,7 @@ open class NSManagedObjectContext: NSObject, @unchecked Sendable {
   public let concurrencyType: NSManagedObjectContextConcurrencyType
   /// Shown in messages about the wrong queue.
   public final var name: String?
+  /// Has no effect, as there is no persistent history.
   public final var transactionAuthor: String?
   public private(set) final lazy var userInfo: NSMutableDictionary = NSMutableDictionary()
   /// An `NSMergePolicy`, which decides what a save does about conflicts.
@@ -48,6 +49,11 @@ open class NSManagedObjectContext: NSObject, @unchecked Sendable {
   final var unpropagatedDeletions: [NSManagedObject] = []
   /// Why a fault could not be read. A getter cannot throw, so the next save does.
   final var readFailure: (any Error)?
+  /// The keys that `fetchOrCreate` looked for, by the new objects that it made for them.
+  final var soughtKeys: [NSManagedObject: SoughtKey] = [:]
+  /// Changes that wait to be announced until the write lock is let go.
+  final var heldChanges: [ObjectChanges]?
+  @exclusivity(unchecked) final var lastStore: (any Store)?
   final var lastLookup: UniqueLookup?
   final var observers: [WeakObserver] = []
   final let family: ContextFamily = ContextFamily()

@@ -20,7 +20,7 @@ struct ChangeEvent {
 }
 
 /// One round of changes, as observers get it.
-package struct ObjectChanges {
+struct ObjectChanges {
   var inserted: [NSManagedObject] = []
   var updated: [NSManagedObject] = []
   var deleted: [NSManagedObject] = []
@@ -90,7 +90,12 @@ extension NSManagedObjectContext {
     queue.async { [weak self] in self?.processPendingChanges() }
   }
 
+  final func publishHeldChanges() {
+    heldChanges.take()?.forEach(publish)
+  }
+
   final func publish(_ changes: ObjectChanges) {
+    guard heldChanges?.append(changes) == nil else { return }
     observers.removeAll { $0.observer == nil }
     for observer in observers.compactMap(\.observer) { observer.contextDidChange(changes) }
     postObjectsDidChange(changes)

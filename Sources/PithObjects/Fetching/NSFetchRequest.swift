@@ -29,14 +29,14 @@ open class NSPersistentStoreRequest: NSObject {}
 
 /// Everything that a fetch request says, apart from the type of its results.
 package struct FetchOptions {
-  package var entityName: String?
+  var entityName: String?
   var entity: NSEntityDescription?
   /// The class of the results, which stands in for a missing entity.
   var objectClass: NSManagedObject.Type?
-  package var predicate: NSPredicate?
-  package var sortDescriptors: [NSSortDescriptor]?
+  var predicate: NSPredicate?
+  var sortDescriptors: [NSSortDescriptor]?
   var resultType: NSFetchRequestResultType = .managedObjectResultType
-  package var limit: Int = 0
+  var limit: Int = 0
   var offset: Int = 0
   var batchSize: Int = 0
   var includesSubentities: Bool = true

@@ -10,7 +10,11 @@ extension NSManagedObjectContext {
   public final func fetch<T: NSManagedObject>(_ request: NSFetchRequest<T>) throws -> [T] {
     var options: FetchOptions = request.options
     options.objectClass = T.self
-    return try objects(for: options).map { try Self.cast($0) }
+    let objects: [NSManagedObject] = try objects(for: options)
+    if let stranger = objects.first(where: { !($0 is T) }) {
+      throw Self.wrongType(stranger, T.self)
+    }
+    return objects.map { unsafeDowncast($0, to: T.self) }
   }
 
   /// The objects, IDs, dictionaries or count that the request's `resultType` asks for.
@@ -142,7 +146,8 @@ extension NSManagedObjectContext {
     throws
   {
     let query: Query = try query(for: options)
-    let overlay: PendingOverlay? = options.includesPendingChanges ? try overlay(for: query) : nil
+    var overlay: PendingOverlay? = options.includesPendingChanges ? try overlay(for: query) : nil
+    overlay?.freeze()
     try enumerate(query, overlay: overlay, refreshing: options.refreshesObjects, visit: visit)
   }
 

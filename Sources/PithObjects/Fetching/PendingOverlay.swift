@@ -14,11 +14,25 @@ struct PendingOverlay {
   /// Whether memory judged every object, because the store cannot.
   fileprivate(set) var hidesEveryRow: Bool = false
   fileprivate var reachedIDs: Set<Int64> = []
+  private var isFrozen: Bool = false
   fileprivate let hierarchy: Hierarchy
   fileprivate let slots: SlotSet
 
+  fileprivate init(_ hierarchy: Hierarchy, slots: SlotSet) {
+    self.hierarchy = hierarchy
+    self.slots = slots
+    hiddenRowLimit = hierarchy.pendingRowCount
+  }
+
+  /// Fixes what is hidden, for a caller that changes objects while the results come in.
+  mutating func freeze() {
+    reachedIDs.formUnion(hierarchy.pending.filter { $0.hasChanges(in: slots) }.map(\.key.id))
+    isFrozen = true
+  }
+
   func hides(_ key: RowKey) -> Bool {
     guard hiddenRowLimit > 0 else { return false }
+    if isFrozen { return reachedIDs.contains(key.id) }
     return reachedIDs.contains(key.id)
       || hierarchy.object(withID: key.id)?.hasChanges(in: slots) == true
   }
@@ -43,8 +57,7 @@ extension NSManagedObjectContext {
     if propagatesDeletesAtEndOfEvent { propagateDeletions() }
 
     let hierarchy: Hierarchy = hierarchy(of: plan.entity)
-    var overlay: PendingOverlay = PendingOverlay(
-      hiddenRowLimit: hierarchy.pendingRowCount, hierarchy: hierarchy, slots: plan.slots)
+    var overlay: PendingOverlay = PendingOverlay(hierarchy, slots: plan.slots)
     var candidates: [NSManagedObject]
     if isJudgedInMemory {
       candidates = try objects(matching: try query.unfiltered())

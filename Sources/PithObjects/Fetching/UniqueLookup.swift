@@ -40,7 +40,10 @@ extension NSManagedObjectContext {
     lastLookup = lookup
     let query: Query = try Query(
       entity, shape: lookup.shape, arguments: values.map { keyed(Value($0.value)) })
-    if let existing = try objects(matching: query).first { return existing }
+    if !query.arguments.contains(where: \.isNull), let existing = try objects(matching: query).first
+    {
+      return existing
+    }
 
     let stored: [Value] = try zip(lookup.properties, query.arguments).map { property, value in
       guard !value.isNull,
@@ -63,7 +66,7 @@ extension NSManagedObjectContext {
       markDeleted(object)
       throw error
     }
-    allowAdoption(by: object)
+    allowAdoption(by: object, for: SoughtKey(properties: lookup.properties, values: stored))
     return object
   }
 }

@@ -44,8 +44,7 @@ extension NSManagedObjectContext {
       !$0.values.isEmpty && !$0.state.contains(.inserted)
     }
     guard !loaded.isEmpty else { return }
-    var rows: [RowKey: Row] = [:]
-    for row in try readRows(for: loaded.map(\.key)) { rows[row.key] = row }
+    let rows: [RowKey: Row] = try readRows(of: loaded)
     for object in loaded {
       if let row = rows[object.key] { object.reload(row) }
     }

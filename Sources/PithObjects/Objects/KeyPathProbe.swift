@@ -1,7 +1,6 @@
 import Foundation
 import PithModel
 import PithPredicates
-import Synchronization
 
 /// Names a Swift key path by reading it on an object that only records the keys asked of it.
 ///
@@ -13,7 +12,7 @@ enum KeyPathProbe {
     var answer: Value = .null
   }
 
-  private static let names: Mutex<[AnyKeyPath & Sendable: String]> = Mutex([:])
+  private static let names: Locked<[AnyKeyPath: String]> = Locked([:])
 
   /// An entity without properties, so that every accessor takes its general path.
   private static let runtime: EntityRuntime = {
@@ -25,16 +24,14 @@ enum KeyPathProbe {
   }()
 
   static func name(of keyPath: AnyKeyPath, on type: NSManagedObject.Type) -> String? {
-    // A key path without subscripts holds nothing that a thread could change.
-    let shared: AnyKeyPath & Sendable = unsafeBitCast(keyPath, to: (AnyKeyPath & Sendable).self)
-    if let known = names.withLock({ $0[shared] }) { return known }
+    if let known = names.withLock({ $0[keyPath] }) { return known }
     let recording: Recording = Recording()
     let result: Value = Value((probe(type, for: recording) as Any)[keyPath: keyPath])
     // A property that computes something from a modelled one gives back another value.
     defer { recording.answer = .null }
     guard !recording.keys.isEmpty, result == recording.answer else { return nil }
     let name: String = recording.keys.joined(separator: ".")
-    names.withLock { $0[shared] = name }
+    names.withLock { $0[keyPath] = name }
     return name
   }
 

@@ -120,12 +120,18 @@ extension NSManagedObject {
       return typed
     }
     let value: Any? = publicValue(of: property)
-    guard let typed = DeclaredType.convert(value, to: T.self) else {
-      preconditionFailure(
-        "\(property.path) holds \(value ?? "nil"), but is declared as \(T.self). "
-          + "Declare it with the model's type, as an optional if it can be nil.")
+    if let typed = DeclaredType.convert(value, to: T.self) { return typed }
+    if property.attributeType == .transformableAttributeType,
+      let blank = DeclaredType.convert(nil, to: T.self)
+    {
+      managedObjectContext?.readFailure = NSError.coreData(
+        NSManagedObjectValidationError,
+        "\(property.path) of \(objectID) cannot be read as \(T.self).")
+      return blank
     }
-    return typed
+    preconditionFailure(
+      "\(property.path) holds \(value ?? "nil"), but is declared as \(T.self). "
+        + "Declare it with the model's type, as an optional if it can be nil.")
   }
 
   // MARK: Writing

@@ -32,16 +32,14 @@ struct ObjectState: OptionSet {
   static var hasAwoken: ObjectState { bit(13) }
   /// It has values that were set without being announced.
   static var hasPrimitiveChanges: ObjectState { bit(14) }
-  /// `fetchOrCreate` made it, so it takes over a stored row with the same key.
-  static var adoptsStoredRow: ObjectState { bit(15) }
   /// The next save checks its version, changed or not.
-  static var detectsConflicts: ObjectState { bit(16) }
+  static var detectsConflicts: ObjectState { bit(15) }
   /// The save that is under way has written its row.
-  static var written: ObjectState { bit(17) }
+  static var written: ObjectState { bit(16) }
   /// It only records the keys that are read from it.
-  static var probe: ObjectState { bit(18) }
+  static var probe: ObjectState { bit(17) }
   /// `willChangeValue(forKey:)` has been called for a relationship.
-  static var announcing: ObjectState { bit(19) }
+  static var announcing: ObjectState { bit(18) }
 
   /// What keeps a getter off its fast path.
   static var slowRead: ObjectState { [.fault, .checksQueue, .probe] }

@@ -110,8 +110,10 @@ final class Membership {
   }
 
   static func collection(_ objects: [NSManagedObject], isOrdered: Bool) -> NSObject {
-    isOrdered
-      ? NSOrderedSet(objects: objects as [AnyObject], count: objects.count)
-      : NSSet(objects: objects as [AnyObject], count: objects.count)
+    // Casting the whole array would test each element at run time.
+    let members: [AnyObject] = objects.map { $0 as AnyObject }
+    return isOrdered
+      ? NSOrderedSet(objects: members, count: members.count)
+      : NSSet(objects: members, count: members.count)
   }
 }

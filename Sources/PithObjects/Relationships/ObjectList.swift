@@ -11,7 +11,7 @@ struct ObjectList {
   init() {}
 
   init(distinct objects: [NSManagedObject]) {
-    slots = objects
+    slots = objects.map { Optional($0) }
     count = objects.count
   }
 

@@ -8,7 +8,7 @@ import Synchronization
 final class EntityRuntime: Sendable {
   /// The case of `Value` that a slot holds, where a setter need not convert.
   enum Form: UInt8 {
-    case text, integer, real, bool, date, uuid, data, other
+    case text, integer, real, bool, date, uuid, other
   }
 
   let schema: EntitySchema
@@ -102,7 +102,6 @@ final class EntityRuntime: Sendable {
     case .booleanAttributeType: .bool
     case .dateAttributeType: .date
     case .UUIDAttributeType: .uuid
-    case .binaryDataAttributeType: .data
     default: .other
     }
   }

@@ -1,16 +1,16 @@
 import Foundation
 import PithModel
+import PithPredicates
 import PithStore
-import Synchronization
 
 /// A schema together with the classes of its entities. Any thread may use it.
 final class ModelRuntime: Sendable {
   let schema: Schema
   private let entities: [EntityRuntime]
-  private let entitiesByClass: Mutex<[ObjectIdentifier: EntityRuntime]> = Mutex([:])
+  private let entitiesByClass: Locked<[ObjectIdentifier: EntityRuntime]> = Locked([:])
 
   /// Every model in use, the latest last.
-  private static let all: Mutex<[ModelRuntime]> = Mutex([])
+  private static let all: Locked<[ModelRuntime]> = Locked([])
 
   /// Freezes the model. Throws if it is inconsistent.
   static func of(_ model: NSManagedObjectModel) throws -> ModelRuntime {

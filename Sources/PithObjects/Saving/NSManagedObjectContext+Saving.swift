@@ -35,6 +35,7 @@ extension NSManagedObjectContext {
   /// If it throws, the store is as it was and the changes are still pending.
   public final func save() throws {
     checkQueue()
+    _ = try? directStore()
     guard hasChanges else {
       processPendingChanges()
       try persistentStoreCoordinator?.persistentStore?.saveMetadata()
@@ -43,6 +44,7 @@ extension NSManagedObjectContext {
     postWillSave()
     try prepareToSave(pendingObjects)
 
+    defer { publishHeldChanges() }
     var changes: SaveSet = SaveSet(pendingObjects)
     var outcome: SaveWriter.Outcome = SaveWriter.Outcome()
     if parent != nil {
@@ -65,6 +67,7 @@ extension NSManagedObjectContext {
       processPendingChanges()
 
       for object in round where object.hasChanges { object.willSave() }
+      if let failure = readFailure.take() { throw failure }
       if event.changed.isEmpty { try validate(pendingObjects) }
       if let failure = readFailure.take() { throw failure }
       round = event.changed
@@ -117,6 +120,7 @@ extension NSManagedObjectContext {
           writer.restoreKeys()
         }
       }
+      heldChanges = []
       let outcome: SaveWriter.Outcome = try store.write { transaction in
         try resolveConflicts()
         writer = SaveWriter(SaveSet(pendingObjects), metadata: metadata, vacatesUniqueValues: true)
@@ -162,6 +166,7 @@ extension NSManagedObjectContext {
     for object in pendingObjects { object.commitChanges() }
     clearPendingObjects()
     if hasChildren { family.announce(promotions) }
+    publishHeldChanges()
     if outcome.wroteMetadata { persistentStoreCoordinator?.persistentStore?.metadata = nil }
     if !outcome.derived.isEmpty { reloadDerivedAttributes(of: outcome.derived) }
 

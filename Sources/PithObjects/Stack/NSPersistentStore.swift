@@ -1,6 +1,6 @@
 import Foundation
+import PithPredicates
 import PithStore
-import Synchronization
 
 public let NSSQLiteStoreType: String = "SQLite"
 public let NSInMemoryStoreType: String = "InMemory"
@@ -88,7 +88,7 @@ final class StoreOrigin: Sendable {
     weak var store: NSPersistentStore?
   }
 
-  private let current: Mutex<Identity> = Mutex(Identity())
+  private let current: Locked<Identity> = Locked(Identity())
 
   var identity: Identity {
     get { current.withLock { $0 } }

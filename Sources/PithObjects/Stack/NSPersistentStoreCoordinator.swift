@@ -1,7 +1,7 @@
 import Foundation
 import PithModel
+import PithPredicates
 import PithStore
-import Synchronization
 
 /// Joins a model to one store, for any number of contexts. Any thread may use it.
 open class NSPersistentStoreCoordinator: NSObject, @unchecked Sendable {
@@ -12,7 +12,7 @@ open class NSPersistentStoreCoordinator: NSObject, @unchecked Sendable {
   final let origin: StoreOrigin = StoreOrigin()
   /// The contexts that merge each other's saves.
   final let family: ContextFamily = ContextFamily()
-  private let openStore: Mutex<NSPersistentStore?> = Mutex(nil)
+  private let openStore: Locked<NSPersistentStore?> = Locked(nil)
   private let queue: ContextQueue = ContextQueue(isMain: false)
 
   /// From now on the model cannot be changed.

@@ -1,5 +1,4 @@
 import Foundation
-import Synchronization
 
 /// Predicates joined by AND or OR, or one negated by NOT.
 ///
@@ -17,7 +16,7 @@ open class NSCompoundPredicate: NSPredicate, @unchecked Sendable {
   private var parts: [NSPredicate]
   /// The levels of nesting, not counting a part of the same type, which is flattened.
   private let depth: Int
-  private let joined: Mutex<NSPredicate?> = Mutex(nil)
+  private let joined: Locked<NSPredicate?> = Locked(nil)
 
   /// The predicates that were joined.
   open var subpredicates: [Any] { parts }

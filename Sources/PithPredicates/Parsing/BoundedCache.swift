@@ -1,8 +1,6 @@
-import Synchronization
-
 /// A thread-safe table of results that starts afresh when it is full.
 final class BoundedCache<Key: Hashable & Sendable, Entry: Sendable>: Sendable {
-  private let entries: Mutex<[Key: Entry]> = Mutex([:])
+  private let entries: Locked<[Key: Entry]> = Locked([:])
   private let capacity: Int = 512
 
   /// The stored entry, or else a new one, which is made outside the lock.

@@ -95,9 +95,10 @@ struct DuplicateRows {
       && relationship.destination.includes(entity.number)
     {
       let link: Layout.Link = layout.link(of: relationship)
-      for side in [link.member]
-        + (relationship.isManyToMany && relationship.inverse === relationship ? [link.owner] : [])
-      {
+      let sides: [String] =
+        relationship.isManyToMany
+        ? layout.ownerColumns(of: relationship.inverse ?? relationship) : [link.member]
+      for side in sides {
         try run("UPDATE OR IGNORE \(link.table) SET \(side) = ?2 WHERE \(side) = ?1")
         if relationship.isManyToMany { try run("DELETE FROM \(link.table) WHERE \(side) = ?1") }
       }

@@ -65,13 +65,16 @@ package final class QueryPlan: Sendable {
 /// An entity's plans by shape. It starts again when full, so generated formats cannot exhaust it.
 final class PlanCache: Sendable {
   private static let capacity: Int = 256
-  private let plans: Mutex<[QueryShape: QueryPlan]> = Mutex([:])
+  private let plans: Locked<[QueryShape: QueryPlan]> = Locked([:])
+  /// A loop asks for one shape again and again, and comparing is cheaper than hashing.
+  private let last: Locked<QueryPlan?> = Locked(nil)
 
   func plan(for shape: QueryShape, make: () throws -> QueryPlan) rethrows -> QueryPlan {
-    if let known = plans.withLock({ $0[shape] }) { return known }
-    let plan: QueryPlan = try make()
+    if let last = last.withLock({ $0 }), last.shape == shape { return last }
+    let plan: QueryPlan = try plans.withLock { $0[shape] } ?? make()
+    last.withLock { $0 = plan }
     plans.withLock { plans in
-      if plans.count >= Self.capacity { plans.removeAll() }
+      if plans.count >= Self.capacity && plans[shape] == nil { plans.removeAll() }
       plans[shape] = plan
     }
     return plan

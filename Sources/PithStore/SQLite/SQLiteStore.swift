@@ -11,21 +11,25 @@ package final class SQLiteStore: Store {
   private let writers: RowWriters
   private let name: String
   private let timeout: TimeInterval
-  private let openDatabase: Mutex<Database?>
-  private let encodedMetadata: Mutex<Data>
+  private let synchronous: String
+  private let schemaVersion: Atomic<Int64>
+  private let openDatabase: Locked<Database?>
+  private let knownMetadata: Locked<[String: Any]>
 
   init(
-    _ database: Database, layout: Layout, catalog: Catalog, url: URL?, timeout: TimeInterval,
+    _ database: Database, layout: Layout, catalog: Catalog, url: URL?, options: StoreOptions,
     readOnlyReason: String?
-  ) throws {
+  ) {
     identifier = catalog.metadata[NSStoreUUIDKey] as? String ?? ""
     self.readOnlyReason = readOnlyReason
-    self.timeout = timeout
+    timeout = options.timeout
+    synchronous = options.pragmas.first { $0.key.lowercased() == "synchronous" }?.value ?? "FULL"
+    schemaVersion = Atomic(catalog.schemaVersion)
     name = url?.path ?? "The store in memory"
     runner = QueryRunner(layout, externalData: ExternalData(store: url))
     writers = RowWriters(layout)
-    openDatabase = Mutex(database)
-    encodedMetadata = Mutex(try StoreMetadata.encode(catalog.metadata))
+    openDatabase = Locked(database)
+    knownMetadata = Locked(catalog.metadata)
   }
 
   deinit {
@@ -33,7 +37,7 @@ package final class SQLiteStore: Store {
   }
 
   package var metadata: [String: Any] {
-    var metadata: [String: Any] = StoreMetadata.decode(encodedMetadata.withLock { $0 }) ?? [:]
+    var metadata: [String: Any] = knownMetadata.withLock { $0 }
     metadata[NSStoreUUIDKey] = identifier
     return metadata
   }
@@ -96,17 +100,35 @@ package final class SQLiteStore: Store {
   package func write<Result>(_ body: (any Transaction) throws -> Result) throws -> Result {
     if let readOnlyReason { throw Self.readOnlyError(name, reason: readOnlyReason) }
     let database: Database = try database()
-    var newMetadata: Data?
-    let result: Result = try database.write(timeout: timeout) { connection in
+    var newMetadata: [String: Any]?
+    let result: Result = try database.write(timeout: timeout, synchronous: synchronous) {
+      connection in
+      try checkModel(on: connection)
       let transaction: SQLiteTransaction = SQLiteTransaction(
         connection: connection, runner: runner, writers: writers)
       let result: Result = try body(transaction)
-      newMetadata = try transaction.newMetadata.map(StoreMetadata.encode)
+      newMetadata = transaction.newMetadata
       return result
     }
-    if let newMetadata { encodedMetadata.withLock { $0 = newMetadata } }
+    if let newMetadata { knownMetadata.withLock { $0 = newMetadata } }
     database.watchers.didCommit(by: self)
     return result
+  }
+
+  /// Throws if someone has migrated the file, since rows would then be written in the old layout.
+  private func checkModel(on connection: Connection) throws {
+    let query: Statement = try connection.statement("PRAGMA schema_version")
+    defer { query.reset() }
+    guard try query.step(), query.integer(0) != schemaVersion.load(ordering: .relaxed) else {
+      return
+    }
+    let catalog: Catalog = try Catalog.required(connection)
+    guard catalog.matches(runner.layout.schema.model) else {
+      throw NSError.coreData(
+        NSPersistentStoreIncompatibleVersionHashError,
+        "\(name) has been migrated to another model since it was opened.")
+    }
+    schemaVersion.store(catalog.schemaVersion, ordering: .relaxed)
   }
 
   package func observeOtherWriters(_ handler: @escaping @Sendable () -> Void) throws {

@@ -64,16 +64,18 @@ package struct StoreOpener {
     guard catalog.matches(schema.model) else { throw mismatch(catalog, name: url.path) }
     let (layout, surprise): (Layout, String?) = try Layout.fitting(
       schema, to: catalog, name: url.path)
-    return try SQLiteStore(
-      database, layout: layout, catalog: catalog, url: url, timeout: options.timeout,
+    return SQLiteStore(
+      database, layout: layout, catalog: catalog, url: url, options: options,
       readOnlyReason: catalog.unsupportedFeature ?? surprise ?? reason)
   }
 
   private func openForWriting(_ database: Database, url: URL?) throws -> SQLiteStore {
-    var pragmas: [String: String] = ["journal_mode": "WAL", "synchronous": "FULL"]
+    var pragmas: [String: String] = ["journal_mode": "WAL"]
     // A log that grew for one large save shrinks back to this.
     pragmas["journal_size_limit"] = String(16 << 20)
     for (name, value) in options.pragmas { pragmas[name.lowercased()] = value }
+    // Each write sets this for itself, as other stores may share the connection.
+    pragmas["synchronous"] = nil
 
     return try database.withWriter { writer in
       writer.timeout = options.timeout
@@ -91,9 +93,9 @@ package struct StoreOpener {
         }
       }
       for (name, value) in pragmas { try writer.setPragma(name, to: value) }
-      return try SQLiteStore(
+      return SQLiteStore(
         database, layout: try Layout.fitting(schema, to: catalog, name: writer.name).layout,
-        catalog: catalog, url: url, timeout: options.timeout, readOnlyReason: nil)
+        catalog: catalog, url: url, options: options, readOnlyReason: nil)
     }
   }
 

@@ -1,6 +1,6 @@
 import Foundation
 import PithModel
-import Synchronization
+import PithPredicates
 
 /// A frozen model as the engine uses it: entities by number and properties by slot.
 ///
@@ -15,7 +15,7 @@ package final class Schema: @unchecked Sendable {
   package private(set) var derivedAttributes: [PropertySchema] = []
   private var entitiesByName: [String: EntitySchema] = [:]
 
-  private static let building: Mutex<Void> = Mutex(())
+  private static let building: Locked<Void> = Locked(())
 
   /// The schema of a model, which this freezes. Throws if the model is inconsistent.
   package static func of(_ model: NSManagedObjectModel) throws -> Schema {

@@ -34,6 +34,7 @@ extension Value {
   /// A constant as it is compared with an attribute of this type, or nil if it cannot be.
   func comparable(with type: NSAttributeType) -> Value? {
     switch (type, self) {
+    case (.stringAttributeType, .text): self
     case (.stringAttributeType, .integer(let whole)): .text(String(whole))
     case (.stringAttributeType, .uuid(let uuid)): .text(uuid.uuidString)
     case (.UUIDAttributeType, .text(let text)): UUID(uuidString: text).map(Value.uuid)
@@ -81,9 +82,11 @@ extension Value {
 
 extension NSAttributeType {
   package var isNumeric: Bool {
-    integerRange != nil
-      || [.booleanAttributeType, .decimalAttributeType, .doubleAttributeType, .floatAttributeType]
-        .contains(self)
+    switch self {
+    case .booleanAttributeType, .decimalAttributeType, .doubleAttributeType, .floatAttributeType:
+      true
+    default: integerRange != nil
+    }
   }
 
   var isText: Bool { self == .stringAttributeType || self == .URIAttributeType }

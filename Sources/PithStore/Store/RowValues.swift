@@ -30,7 +30,7 @@ package struct RowValues: RandomAccessCollection, MutableCollection, Expressible
   @inlinable package var isPacked: Bool { !words.isEmpty }
 
   @inlinable package subscript(slot: Int) -> Value {
-    get { isPacked ? unpack(slot) : cells[slot] }
+    @inline(__always) get { isPacked ? unpack(slot) : cells[slot] }
     set {
       if isPacked { setPacked(newValue, at: slot) } else { cells[slot] = newValue }
     }
@@ -38,28 +38,30 @@ package struct RowValues: RandomAccessCollection, MutableCollection, Expressible
 
   // MARK: The packed form
 
-  fileprivate enum Tag: UInt8 {
+  @usableFromInline package enum Tag: UInt8 {
     case null, bool, integer, real, date, text, uuid, row
   }
 
-  @usableFromInline package func unpack(_ slot: Int) -> Value {
-    let (count, word): (Int, UInt64) = (endIndex, words[slot + 1])
+  @inlinable @inline(__always)
+  package func unpack(_ slot: Int) -> Value {
+    let count: Int = endIndex
     precondition(0 <= slot && slot < count, "The row has no such slot.")
-    return words.withUnsafeBytes { bytes in
-      let offset: Int = Int(truncatingIfNeeded: word >> 32)
-      switch Tag(rawValue: bytes[(count + 1) * 8 + slot]) {
-      case .null, nil: return .null
+    return words.withUnsafeBufferPointer { words in
+      let base: UnsafeRawPointer = UnsafeRawPointer(words.baseAddress.unsafelyUnwrapped)
+      let word: UInt64 = words[slot &+ 1]
+      var bytes: UnsafeRawPointer { base + Int(truncatingIfNeeded: word >> 32) }
+      switch base.load(fromByteOffset: (count &+ 1) &* 8 &+ slot, as: Tag.self) {
+      case .null: return .null
       case .bool: return .bool(word != 0)
       case .integer: return .integer(Int64(bitPattern: word))
       case .real: return .real(Double(bitPattern: word))
       case .date: return .date(Double(bitPattern: word))
-      case .uuid:
-        return .uuid(UUID(uuid: bytes.loadUnaligned(fromByteOffset: offset, as: uuid_t.self)))
-      case .row: return .row(bytes.loadUnaligned(fromByteOffset: offset, as: RowKey.self))
+      case .uuid: return .uuid(UUID(uuid: bytes.loadUnaligned(as: uuid_t.self)))
+      case .row: return .row(bytes.loadUnaligned(as: RowKey.self))
       case .text:
-        let text: UnsafeRawBufferPointer = .init(
-          rebasing: bytes[offset..<offset + Int(word & 0xFFFF_FFFF)])
-        return .text(String(decoding: text.assumingMemoryBound(to: UInt8.self), as: UTF8.self))
+        let text: UnsafeBufferPointer<UInt8> = .init(
+          start: bytes.assumingMemoryBound(to: UInt8.self), count: Int(word & 0xFFFF_FFFF))
+        return .text(String(decoding: text, as: UTF8.self))
       }
     }
   }
@@ -67,83 +69,90 @@ package struct RowValues: RandomAccessCollection, MutableCollection, Expressible
   @usableFromInline package mutating func setPacked(_ value: Value, at slot: Int) {
     let count: Int = endIndex
     precondition(0 <= slot && slot < count, "The row has no such slot.")
-    guard let (tag, word) = Self.word(for: value) else {
-      self = RowValues(Array(self))
-      cells[slot] = value
-      return
+    let didFit: Bool = words.withUnsafeMutableBytes { bytes in
+      Packer(base: bytes.baseAddress.unsafelyUnwrapped, count: count).set(value, at: slot)
     }
-    words.withUnsafeMutableBytes { Packer(buffer: $0, count: count).set(tag, word, at: slot) }
-  }
-
-  @inline(__always)
-  fileprivate static func word(for value: borrowing Value) -> (Tag, UInt64)? {
-    switch copy value {
-    case .null: (.null, 0)
-    case .bool(let flag): (.bool, flag ? 1 : 0)
-    case .integer(let whole): (.integer, UInt64(bitPattern: whole))
-    case .real(let real): (.real, real.bitPattern)
-    case .date(let time): (.date, time.bitPattern)
-    default: nil
-    }
+    guard !didFit else { return }
+    self = RowValues(Array(self))
+    cells[slot] = value
   }
 }
 
 extension RowValues {
-  /// Fills a packed row, whose slots start out null.
+  /// Fills a packed row. Each slot must be set, and a setter returns false if it cannot.
   struct Packer {
-    private let buffer: UnsafeMutableRawBufferPointer
+    /// The size of the largest packed row. It fits on the stack while it is being filled.
+    fileprivate static var capacity: Int { 1024 }
+
+    private let base: UnsafeMutableRawPointer
     private let count: Int
-    private var end: Int
+    fileprivate private(set) var size: Int
 
-    fileprivate init(buffer: UnsafeMutableRawBufferPointer, count: Int) {
-      self.buffer = buffer
+    fileprivate init(base: UnsafeMutableRawPointer, count: Int) {
+      self.base = base
       self.count = count
-      end = 8 + count * 9
+      size = 8 &+ count &* 9
     }
 
-    /// Takes a number, a Boolean or a date.
+    /// Takes nil, a number, a Boolean or a date.
     @inline(__always)
-    func set(_ value: Value, at slot: Int) {
-      if let (tag, word) = RowValues.word(for: value) { set(tag, word, at: slot) }
+    func set(_ value: Value, at slot: Int) -> Bool {
+      switch value {
+      case .null: set(.null, 0, at: slot)
+      case .bool(let flag): set(.bool, flag ? 1 : 0, at: slot)
+      case .integer(let whole): set(.integer, UInt64(bitPattern: whole), at: slot)
+      case .real(let real): set(.real, real.bitPattern, at: slot)
+      case .date(let time): set(.date, time.bitPattern, at: slot)
+      default: return false
+      }
+      return true
     }
 
-    mutating func set(text: UnsafeRawBufferPointer, at slot: Int) {
+    @inline(__always)
+    mutating func set(text: UnsafeRawBufferPointer, at slot: Int) -> Bool {
       append(text, as: .text, at: slot)
     }
-    mutating func set(uuid: UnsafeRawBufferPointer, at slot: Int) {
-      append(uuid, as: .uuid, at: slot)
+
+    @inline(__always)
+    mutating func set(uuid: UnsafeRawBufferPointer, at slot: Int) -> Bool {
+      uuid.count == 16 && append(uuid, as: .uuid, at: slot)
     }
 
-    mutating func set(key: RowKey, at slot: Int) {
+    @inline(__always)
+    mutating func set(key: RowKey, at slot: Int) -> Bool {
       Swift.withUnsafeBytes(of: key) { append($0, as: .row, at: slot) }
     }
 
     @inline(__always)
-    fileprivate func set(_ tag: Tag, _ word: UInt64, at slot: Int) {
-      buffer.storeBytes(of: word, toByteOffset: (slot + 1) * 8, as: UInt64.self)
-      buffer[(count + 1) * 8 + slot] = tag.rawValue
+    private func set(_ tag: Tag, _ word: UInt64, at slot: Int) {
+      base.storeBytes(of: word, toByteOffset: (slot &+ 1) &* 8, as: UInt64.self)
+      base.storeBytes(of: tag, toByteOffset: (count &+ 1) &* 8 &+ slot, as: Tag.self)
     }
 
     @inline(__always)
-    private mutating func append(_ bytes: UnsafeRawBufferPointer, as tag: Tag, at slot: Int) {
-      precondition(end + bytes.count <= buffer.count, "The row outgrew the size that it was given.")
-      UnsafeMutableRawBufferPointer(rebasing: buffer[end...]).copyMemory(from: bytes)
-      set(tag, UInt64(end) << 32 | UInt64(bytes.count), at: slot)
-      end += bytes.count
+    private mutating func append(_ bytes: UnsafeRawBufferPointer, as tag: Tag, at slot: Int) -> Bool
+    {
+      guard bytes.count <= Self.capacity &- size else { return false }
+      if let source = bytes.baseAddress { memcpy(base + size, source, bytes.count) }
+      set(tag, UInt64(truncatingIfNeeded: size << 32 | bytes.count), at: slot)
+      size &+= bytes.count
+      return true
     }
   }
 
-  /// Makes a packed row. `extraBytes` is the size of its texts, UUIDs and keys together.
+  /// A packed row, or nil if `fill` gives up or the row is too large to gain from packing.
   @inline(__always)
-  init(count: Int, extraBytes: Int, fill: (inout Packer) -> Void) {
-    let size: Int = (8 + count * 9 + extraBytes + 7) / 8
-    cells = []
-    words = Array(unsafeUninitializedCapacity: size) { words, filled in
-      words.initialize(repeating: 0)
-      words[0] = UInt64(count)
-      var packer: Packer = Packer(buffer: UnsafeMutableRawBufferPointer(words), count: count)
-      fill(&packer)
-      filled = size
+  static func packing(count: Int, fill: (inout Packer) -> Bool) -> RowValues? {
+    withUnsafeTemporaryAllocation(byteCount: Packer.capacity, alignment: 8) { scratch in
+      guard let base: UnsafeMutableRawPointer = scratch.baseAddress else { return nil }
+      var packer: Packer = Packer(base: base, count: count)
+      guard packer.size <= Packer.capacity, fill(&packer) else { return nil }
+      base.storeBytes(of: UInt64(count), as: UInt64.self)
+      var row: RowValues = []
+      row.words = Array(
+        UnsafeBufferPointer(
+          start: base.assumingMemoryBound(to: UInt64.self), count: (packer.size + 7) / 8))
+      return row
     }
   }
 }

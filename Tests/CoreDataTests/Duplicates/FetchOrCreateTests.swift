@@ -17,6 +17,49 @@ import Testing
     try context.fetchOrCreate(Tag.self, matching: ["name": name]) { $0.colour = colour }
   }
 
+  @Test func onlyAClashOnTheSoughtValuesIsARace() throws {
+    let stack = try Stack(
+      model(
+        entity("User", with: attribute("name"), attribute("email"), unique("name"), unique("email"))
+      ))
+    stack.context.make("User", ["name": "Ann", "email": "a"])
+    try stack.context.save()
+    let bob = try stack.context.fetchOrCreate(entityName: "User", matching: ["name": "Bob"]) {
+      $0.setValue("a", forKey: "email")
+    }
+    #expect(try failure { try stack.context.save() }.code == 133_021)
+    bob.setValuesForKeys(["name": "Ann", "email": "b"])
+    #expect(try failure { try stack.context.save() }.code == 133_021)
+    #expect(
+      try failure {
+        try stack.context.fetchOrCreate(entityName: "User", matching: ["name": NSNull()])
+      }.localizedDescription.contains("nil"))
+  }
+
+  @Test func aRealDuplicateFailsTheSaveBeforeARaceIsSettled() throws {
+    let mine = try tag("t", in: context)
+    other.tag("t")
+    try other.save()
+    context.author("Ann")
+    context.author("Ann")
+    #expect(try failure { try context.save() }.code == 133_021)
+    #expect(mine.isInserted && mine.objectID.isTemporaryID)
+  }
+
+  @Test func observersMayWriteWhileARaceIsSettled() throws {
+    let (context, other) = (context, other)
+    _ = try tag("t", in: context)
+    other.tag("t")
+    try other.save()
+    context.processPendingChanges()
+    let inbox = Inbox(.NSManagedObjectContextObjectsDidChange, from: context) {
+      other.book("by an observer")
+      try? other.save()
+    }
+    try context.save()
+    #expect(try inbox.notifications.count == 1 && context.titles() == ["by an observer"])
+  }
+
   @Test func itFindsSavedAndUnsavedObjects() throws {
     let made = try (0..<40).map { try tag("t\($0)", in: context, colour: "red") }
     made[7].name = "renamed"

@@ -21,6 +21,17 @@ import Testing
     context.book("BB", pages: 50)
   }
 
+  @Test func streamingIsNotMisledByItsOwnSaves() throws {
+    try makeChanges()
+    try context.fetch(books("title == 'B'"))[0].title = "Z"
+    var seen: [String] = []
+    try context.forEach(books()) { book in
+      seen.append(book.label)
+      try context.save()
+    }
+    #expect(seen == ["A", "BB", "C", "Z"])
+  }
+
   @Test func fetchAndCountSeeUnsavedChanges() throws {
     try makeChanges()
     #expect(try context.titles(books("pages >= 20")) == ["A", "B", "BB"])

@@ -3,6 +3,34 @@ import TestSupport
 import Testing
 
 @MainActor struct StoreTests {
+  @Test func objectsOfADestroyedStoreDoNotStandForTheNextOnesRows() throws {
+    let stack = try Stack()
+    let old = stack.context.book("old")
+    try stack.context.save()
+    try stack.container.persistentStoreCoordinator.destroyPersistentStore(
+      at: stack.url, type: .sqlite)
+    stack.container.loadPersistentStores { _, _ in }
+    let other = stack.newContext()
+    other.book("new")
+    try other.save()
+    #expect(try stack.context.titles() == ["new"] && old.managedObjectContext == nil)
+  }
+
+  @Test func aStoreThatSomeoneElseMigratesRefusesWrites() throws {
+    let stack = try Stack(model(entity("Note")))
+    _ = try Stack(model(entity("Added"), entity("Note")), sharing: stack)
+    stack.context.make("Note")
+    #expect(try failure { try stack.context.save() }.code == 134_100)
+  }
+
+  @Test func anUnreadableTransformableIsNotWrittenOver() throws {
+    let stack = try Stack()
+    try stack.sql("INSERT INTO ZBOOK (Z_PK, Z_ENT, Z_OPT, ZKEYWORDS) VALUES (1, 2, 1, x'0102')")
+    let book = try stack.context.fetch(books())[0]
+    book.keywords = (book.keywords ?? []) + ["x"]
+    #expect(try failure { try stack.context.save() }.localizedDescription.contains("Book.keywords"))
+  }
+
   @Test func aNewStoreHasApplesLayout() throws {
     let stack = try Stack()
     let schema = try stack.sql("SELECT sql FROM sqlite_master WHERE sql NOT NULL")
@@ -136,6 +164,10 @@ import Testing
     #expect(try failure { try stack.newContext().all("Photo") }.localizedDescription.contains(name))
     try FileManager.default.createDirectory(at: folder, withIntermediateDirectories: true)
     try Data("outside".utf8).write(to: folder.appendingPathComponent(name))
+    let backup = stack.folder.file("backup.sqlite")
+    try NSPersistentStoreCoordinator.backUpStore(at: stack.url, to: backup)
+    #expect(
+      try load(stack.container.managedObjectModel, at: backup).viewContext.all("Photo").count == 2)
     #expect(
       try stack.newContext().all("Photo").map { $0.value(forKey: "data") as? Data } == [
         Data("inline".utf8), Data("outside".utf8),

@@ -1,5 +1,5 @@
 import Dispatch
-import Synchronization
+import PithPredicates
 
 /// Tells the stores on one database about commits that are not their own.
 final class ChangeWatchers: Sendable {
@@ -12,7 +12,7 @@ final class ChangeWatchers: Sendable {
   private static let pollingInterval: DispatchTimeInterval = .milliseconds(100)
 
   private let queue: DispatchQueue = DispatchQueue(label: "Pith.ChangeWatchers")
-  private let state: Mutex<State> = Mutex(State())
+  private let state: Locked<State> = Locked(State())
 
   deinit {
     state.withLock { $0.timer?.cancel() }

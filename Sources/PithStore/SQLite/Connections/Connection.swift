@@ -26,6 +26,8 @@ final class Connection: @unchecked Sendable {
   private var statementsBySQL: [String: Statement] = [:]
   @exclusivity(unchecked) private var statementsByKey: [StatementKey: Statement] = [:]
 
+  @exclusivity(unchecked) private var lastKept: (key: StatementKey, statement: Statement)?
+
   init(path: String, name: String? = nil, access: Access) throws {
     let flags: Int32 =
       switch access {
@@ -56,7 +58,7 @@ final class Connection: @unchecked Sendable {
   deinit {
     sqlite3_busy_handler(handle, nil, nil)
     statementsBySQL = [:]
-    statementsByKey = [:]
+    forgetStatements()
     sqlite3_close_v2(handle)
   }
 
@@ -92,7 +94,13 @@ final class Connection: @unchecked Sendable {
 
   /// A kept statement whose SQL is only written the first time.
   func statement(for key: StatementKey, sql: () throws -> String) throws -> Statement {
-    if let kept = statementsByKey[key], !kept.isRunning { return kept }
+    if let lastKept, lastKept.key == key, !lastKept.statement.isRunning {
+      return lastKept.statement
+    }
+    if let kept = statementsByKey[key], !kept.isRunning {
+      lastKept = (key, kept)
+      return kept
+    }
     if statementsByKey.count >= Self.cacheCapacity { statementsByKey.removeAll() }
     let statement: Statement = try Statement(try sql(), on: self)
     statementsByKey[key] = statement
@@ -102,6 +110,7 @@ final class Connection: @unchecked Sendable {
   /// Drops the statements that were written for a layout that is gone.
   func forgetStatements() {
     statementsByKey.removeAll()
+    lastKept = nil
   }
 
   var changedRowCount: Int { Int(sqlite3_changes(handle)) }

@@ -1,6 +1,6 @@
 import CSQLite
 import Foundation
-import Synchronization
+import PithPredicates
 
 /// The connections to one database: a single writer and a pool of readers.
 ///
@@ -14,15 +14,16 @@ final class Database: @unchecked Sendable {
   /// The log length, in pages, at which it is copied back into the file.
   private static let checkpointThreshold: Int32 = 1000
   private static let idleReaderLimit: Int = 8
-  private static let shared: Mutex<[String: Shared]> = Mutex([:])
+  private static let shared: Locked<[String: Shared]> = Locked([:])
 
   let watchers: ChangeWatchers = ChangeWatchers()
   /// Nil for a database in memory, where the writer also does the reading.
   private let connect: (@Sendable () throws -> Connection)?
-  private let idleReaders: Mutex<[Connection]> = Mutex([])
+  private let idleReaders: Locked<[Connection]> = Locked([])
   private let writerLock: NSRecursiveLock = NSRecursiveLock()
   private let writer: Connection
   private var checkpointer: Connection?
+  private var synchronous: String?
   private var logLength: Int32 = 0
 
   private init(writer: Connection, connect: (@Sendable () throws -> Connection)?) {
@@ -95,11 +96,16 @@ final class Database: @unchecked Sendable {
   }
 
   /// Runs one write transaction. Time spent behind this process's writers counts as waiting.
-  func write<Result>(timeout: TimeInterval, _ body: (Connection) throws -> Result) throws -> Result
-  {
+  func write<Result>(
+    timeout: TimeInterval, synchronous: String = "FULL", _ body: (Connection) throws -> Result
+  ) throws -> Result {
     let start: ContinuousClock.Instant = .now
     return try withWriter { writer in
       writer.timeout = max(timeout / 10, timeout - (.now - start) / .seconds(1))
+      if synchronous != self.synchronous {
+        try writer.setPragma("synchronous", to: synchronous)
+        self.synchronous = synchronous
+      }
       let result: Result = try writer.transaction { try body(writer) }
       if logLength >= Self.checkpointThreshold { try? checkpoint() }
       return result

@@ -7,6 +7,8 @@ struct Catalog {
   /// Column names by table name, all in upper case.
   let tables: [String: [String]]
   let metadata: [String: Any]
+  /// Goes up with each change to the tables, such as a migration.
+  let schemaVersion: Int64
   private let modelCache: Data?
   private let name: String
 
@@ -29,6 +31,7 @@ struct Catalog {
     else { throw Self.unreadable("\(name) is damaged: its metadata cannot be read.") }
     decoded[NSStoreUUIDKey] = row[0].text ?? ""
     metadata = decoded
+    schemaVersion = try connection.integer("PRAGMA schema_version")
     modelCache =
       tables["Z_MODELCACHE"] == nil
       ? nil : try connection.execute("SELECT Z_CONTENT FROM Z_MODELCACHE").first?.first?.data

@@ -80,6 +80,8 @@ package struct StoreFile {
       }
       try Self.copy(source, to: copy)
     }
+    try ExternalData(store: URL(fileURLWithPath: source.name)).copyFiles(
+      to: ExternalData(store: url))
     // A log left by an earlier file of this name would be replayed into the copy.
     for suffix in ["-wal", "-shm"] { try? files.removeItem(atPath: url.path + suffix) }
     try files.moveItem(atPath: partial, toPath: url.path)
@@ -89,6 +91,8 @@ package struct StoreFile {
   package func replace(with other: StoreFile) throws {
     try other.read { source in
       _ = try Catalog.required(source)
+      try ExternalData(store: URL(fileURLWithPath: other.path)).copyFiles(
+        to: ExternalData(store: URL(fileURLWithPath: path)))
       do {
         try Database.writing(to: path).withWriter { writer in
           try Self.copy(source, to: writer)

@@ -64,6 +64,12 @@ struct Layout: Sendable {
       table: table(of: inverse.owner), owner: key.value, member: "Z_PK", position: key.position)
   }
 
+  /// The columns of a many-to-many's table that hold its owners: both, if it is its own inverse.
+  func ownerColumns(of relationship: PropertySchema) -> [String] {
+    guard let join = joinsByProperty[relationship.id] else { return [] }
+    return relationship.inverse === relationship ? [join.owner, join.member] : [join.owner]
+  }
+
   /// The condition that a row of the hierarchy's table belongs to the entity or a descendant.
   func membership(of entity: EntitySchema, alias: String? = nil) -> String {
     let column: String = alias.map { "\($0).Z_ENT" } ?? "Z_ENT"

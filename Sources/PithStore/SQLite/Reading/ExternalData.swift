@@ -16,6 +16,21 @@ struct ExternalData: Sendable {
     }
   }
 
+  /// Gives a copy of the store the files that its rows may name.
+  func copyFiles(to other: ExternalData) throws {
+    let files: FileManager = .default
+    guard let folder, let destination = other.folder, files.fileExists(atPath: folder.path) else {
+      return
+    }
+    try files.createDirectory(at: destination, withIntermediateDirectories: true)
+    for name in try files.contentsOfDirectory(atPath: folder.path) {
+      let copy: URL = destination.appendingPathComponent(name)
+      if !files.fileExists(atPath: copy.path) {
+        try files.copyItem(at: folder.appendingPathComponent(name), to: copy)
+      }
+    }
+  }
+
   static func inline(_ value: Value) -> Value {
     value.data.map { .data([1] + $0) } ?? value
   }

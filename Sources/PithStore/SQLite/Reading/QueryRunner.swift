@@ -13,7 +13,7 @@ final class QueryRunner: Sendable {
   private let externalData: ExternalData
   /// Tells this layout's statements from those of another model on the same connection.
   private let id: Int
-  private let readers: Mutex<[RowReader?]>
+  private let readers: Locked<[RowReader?]>
 
   private static let lastID: Atomic<Int> = Atomic(0)
 
@@ -21,7 +21,7 @@ final class QueryRunner: Sendable {
     self.layout = layout
     self.externalData = externalData
     id = Self.lastID.add(1, ordering: .relaxed).newValue
-    readers = Mutex(Array(repeating: nil, count: layout.schema.entities.count + 1))
+    readers = Locked(Array(repeating: nil, count: layout.schema.entities.count + 1))
   }
 
   func rows(_ query: Query, on connection: Connection, visit: (consuming Row) throws -> Bool) throws

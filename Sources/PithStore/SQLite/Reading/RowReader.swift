@@ -11,16 +11,13 @@ final class RowReader: Sendable {
       case nothing, text, integer, bool, real, date, uuid
       case other(NSAttributeType)
       case external
-      /// A to-one whose target has this entity, or the one in the next column.
-      case key(entity: Int32?)
+      /// A to-one to these entities. If there are several, the next column says which.
+      case key(first: Int32, last: Int32)
     }
 
     var source: Source = .nothing
     var column: Int32 = 0
   }
-
-  /// Above this, making a string again for each read would cost more than packing saves.
-  private static var packedSizeLimit: Int { 4096 }
 
   /// The select list, over the alias `t0`.
   let columns: String
@@ -54,7 +51,7 @@ final class RowReader: Sendable {
 
   private static func source(of property: PropertySchema) -> Field.Source {
     if property.kind == .toOne {
-      return .key(entity: property.destination.hasSubentities ? nil : property.destination.number)
+      return .key(first: property.destination.number, last: property.destination.lastNumber)
     }
     if property.usesExternalStorage { return .external }
     if property.attributeType.integerRange != nil { return .integer }
@@ -98,42 +95,33 @@ final class RowReader: Sendable {
   }
 
   /// Nil for a row with a long text or a value of an unexpected kind, which `decode` deals with.
+  @inline(__always)
   private func packed(_ fields: [Field], from statement: Statement) -> RowValues? {
-    withUnsafeTemporaryAllocation(of: OpaquePointer?.self, capacity: fields.count) { columns in
-      var extraBytes: Int = 0
-      for slot in fields.indices {
-        columns[slot] = nil
-        if case .nothing = fields[slot].source { continue }
-        let value: OpaquePointer = statement.column(fields[slot].column)
-        switch (fields[slot].source, sqlite3_value_type(value)) {
-        case (_, SQLITE_NULL): continue
-        case (.text, SQLITE_TEXT): extraBytes += Int(sqlite3_value_bytes(value))
-        case (.uuid, SQLITE_BLOB) where sqlite3_value_bytes(value) == 16: extraBytes += 16
-        case (.key(entity: .some), SQLITE_INTEGER): extraBytes += MemoryLayout<RowKey>.size
-        case (.integer, SQLITE_INTEGER), (.bool, SQLITE_INTEGER), (.real, SQLITE_FLOAT),
-          (.date, SQLITE_FLOAT), (.date, SQLITE_INTEGER):
-          break
-        default: return nil
+    RowValues.packing(count: fields.count) { packer in
+      for (slot, field) in fields.enumerated() {
+        if case .nothing = field.source {
+          _ = packer.set(.null, at: slot)
+          continue
         }
-        columns[slot] = value
-      }
-      guard extraBytes <= Self.packedSizeLimit else { return nil }
-
-      return RowValues(count: fields.count, extraBytes: extraBytes) { packer in
-        for slot in fields.indices {
-          guard let value: OpaquePointer = columns[slot] else { continue }
-          switch fields[slot].source {
-          case .text: packer.set(text: UnsafeRawBufferPointer(sql: value), at: slot)
-          case .uuid: packer.set(uuid: UnsafeRawBufferPointer(sql: value), at: slot)
-          case .key(let entity?):
-            packer.set(key: RowKey(id: sqlite3_value_int64(value), entity: entity), at: slot)
-          case .bool: packer.set(.bool(sqlite3_value_int64(value) != 0), at: slot)
-          case .real: packer.set(.real(sqlite3_value_double(value)), at: slot)
-          case .date: packer.set(.date(sqlite3_value_double(value)), at: slot)
-          default: packer.set(.integer(sqlite3_value_int64(value)), at: slot)
+        let value: OpaquePointer = statement.column(field.column)
+        let didFit: Bool =
+          switch (field.source, sqlite3_value_type(value)) {
+          case (_, SQLITE_NULL): packer.set(.null, at: slot)
+          case (.text, SQLITE_TEXT): packer.set(text: UnsafeRawBufferPointer(sql: value), at: slot)
+          case (.uuid, SQLITE_BLOB): packer.set(uuid: UnsafeRawBufferPointer(sql: value), at: slot)
+          case (.integer, SQLITE_INTEGER):
+            packer.set(.integer(sqlite3_value_int64(value)), at: slot)
+          case (.bool, SQLITE_INTEGER): packer.set(.bool(sqlite3_value_int64(value) != 0), at: slot)
+          case (.real, SQLITE_FLOAT): packer.set(.real(sqlite3_value_double(value)), at: slot)
+          case (.date, SQLITE_FLOAT), (.date, SQLITE_INTEGER):
+            packer.set(.date(sqlite3_value_double(value)), at: slot)
+          case (.key(let first, let last), SQLITE_INTEGER) where first == last:
+            packer.set(key: RowKey(id: sqlite3_value_int64(value), entity: first), at: slot)
+          default: false
           }
-        }
+        guard didFit else { return false }
       }
+      return true
     }
   }
 
@@ -160,9 +148,10 @@ final class RowReader: Sendable {
       return Self.decode(Value(sql: value), as: type)
     case .external:
       return .data(try externalData.read(Data(UnsafeRawBufferPointer(sql: value))))
-    case .key(let fixed):
-      let number: Int64 = fixed.map(Int64.init) ?? statement.integer(field.column + 1)
-      guard number >= 1, number <= entity.schema.entities.count else { return .null }
+    case .key(let first, let last):
+      let number: Int64 = first == last ? Int64(first) : statement.integer(field.column + 1)
+      // 0 is a key whose row is missing.
+      guard Int64(first) <= number, number <= last else { return number == 0 ? .null : nil }
       return .row(RowKey(id: sqlite3_value_int64(value), entity: Int32(number)))
     }
   }

@@ -49,11 +49,10 @@ final class RowWriter: Sendable {
         ifnull((SELECT max(Z_PK) FROM \(table)), 0), 0)
       """
     deleteSQL = "DELETE FROM \(table) WHERE Z_PK = ? AND ifnull(Z_OPT, 0) = ?"
-    unlinkSQL = entity.relationships.flatMap { relationship -> [String] in
-      guard let join = layout.joinsByProperty[relationship.id] else { return [] }
-      let sides: [String] =
-        [join.owner] + (relationship.inverse === relationship ? [join.member] : [])
-      return sides.map { "DELETE FROM \(join.table) WHERE \($0) = ?" }
+    unlinkSQL = entity.relationships.flatMap { relationship in
+      layout.ownerColumns(of: relationship).map {
+        "DELETE FROM \(layout.link(of: relationship).table) WHERE \($0) = ?"
+      }
     }
   }
 

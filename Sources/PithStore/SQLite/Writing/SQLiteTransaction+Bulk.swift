@@ -89,7 +89,7 @@ extension SQLiteTransaction {
     let others: [RowKey] = try related(relationship, owners: owners)
     var assignments: [String] = ["Z_OPT = ifnull(Z_OPT, 0) + 1"]
     if let join = layout.joinsByProperty[relationship.id] {
-      for side in [join.owner] + (inverse === relationship ? [join.member] : []) {
+      for side in layout.ownerColumns(of: relationship) {
         try connection.execute("DELETE FROM \(join.table) WHERE \(side) \(inIDs)", [owners])
       }
     } else if inverse.kind == .toOne, relationship.deleteRule != .noActionDeleteRule {
