@@ -71,7 +71,11 @@ extension NSManagedObjectContext {
       guard row?.version != object.version else { continue }
       if object.state.contains(.deleted) {
         // A newer version may mean new members, which the deletion has not seen.
-        row == nil ? markGone(object) : conflicts.append(NSMergeConflict(object, stored: row))
+        if row == nil {
+          markGone(object)
+        } else {
+          conflicts.append(NSMergeConflict(object, stored: row))
+        }
       } else if let row, !object.conflicts(with: row) {
         object.reload(row)
       } else {

@@ -1,3 +1,6 @@
+// The constants here keep Apple's names.
+// swift-format-ignore-file: AlwaysUseLowerCamelCase
+
 import Foundation
 import PithPredicates
 import PithStore
@@ -40,7 +43,11 @@ open class NSMergePolicy: NSObject, @unchecked Sendable {
       let object: NSManagedObject = conflict.sourceObject
       guard let context = object.managedObjectContext else { continue }
       guard let row: Row = conflict.storedRow else {
-        mergeType == .overwriteMergePolicyType ? context.reinsert(object) : context.markGone(object)
+        if mergeType == .overwriteMergePolicyType {
+          context.reinsert(object)
+        } else {
+          context.markGone(object)
+        }
         continue
       }
       switch mergeType {

@@ -15,7 +15,11 @@ extension NSManagedObjectContext {
       } else if object.hasChanges {
         event.refreshed.append(object)
       }
-      object.state.contains(.detached) ? object.commitChanges() : object.discardChanges()
+      if object.state.contains(.detached) {
+        object.commitChanges()
+      } else {
+        object.discardChanges()
+      }
     }
     clearPendingObjects()
     readFailure = nil

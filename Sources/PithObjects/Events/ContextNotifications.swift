@@ -1,3 +1,6 @@
+// The constants here keep Apple's names.
+// swift-format-ignore-file: AlwaysUseLowerCamelCase
+
 import Foundation
 import PithPredicates
 import Synchronization

@@ -98,7 +98,7 @@ final class Membership {
     guard hasChanges else { return }
     let kept: [NSManagedObject] = current.objects.filter { !added.contains($0) } + removed.objects
     commit()
-    isTransient ? replaceUnannounced(with: kept) : invalidate()
+    if isTransient { replaceUnannounced(with: kept) } else { invalidate() }
   }
 
   /// The members as an immutable `NSSet` or `NSOrderedSet`.

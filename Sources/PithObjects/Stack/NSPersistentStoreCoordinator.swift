@@ -85,7 +85,7 @@ open class NSPersistentStoreCoordinator: NSObject, @unchecked Sendable {
       }
       completionHandler(description, nil)
     }
-    description.shouldAddStoreAsynchronously ? perform(add) : add()
+    if description.shouldAddStoreAsynchronously { perform(add) } else { add() }
   }
 
   /// Closes a store. Its contexts can no longer read or save.

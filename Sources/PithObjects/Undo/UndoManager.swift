@@ -131,7 +131,7 @@ open class UndoManager: NSObject {
   private func closeStep() {
     defer { openStep = Step() }
     guard !openStep.actions.isEmpty else { return }
-    isUndoing ? redoSteps.append(openStep) : undoSteps.append(openStep)
+    if isUndoing { redoSteps.append(openStep) } else { undoSteps.append(openStep) }
     if levelsOfUndo > 0 { undoSteps.removeFirst(max(0, undoSteps.count - levelsOfUndo)) }
   }
 

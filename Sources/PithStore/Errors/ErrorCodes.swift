@@ -1,3 +1,6 @@
+// The constants here keep Apple's names.
+// swift-format-ignore-file: AlwaysUseLowerCamelCase
+
 // Core Data's codes in `NSCocoaErrorDomain`, and the keys of its errors' `userInfo`.
 
 public let NSManagedObjectValidationError: Int = 1550

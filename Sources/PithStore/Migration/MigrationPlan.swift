@@ -153,7 +153,7 @@ struct MigrationPlan {
     let overlaps: Bool = old.destination.family.compactMap(successor).contains {
       new.destination.includes($0.number)
     }
-    overlaps ? change(sentence + ".") : obstacle(sentence + ", which is unrelated.")
+    if overlaps { change(sentence + ".") } else { obstacle(sentence + ", which is unrelated.") }
   }
 }
 

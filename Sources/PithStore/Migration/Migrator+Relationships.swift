@@ -12,8 +12,11 @@ extension Migrator {
     for relationship in relationships where relationship.kind == .toOne || relationship.isManyToMany
     {
       guard try gatherLinks(of: relationship) else { continue }
-      relationship.kind == .toOne
-        ? try writeKeys(of: relationship) : try writeJoinRows(of: relationship)
+      if relationship.kind == .toOne {
+        try writeKeys(of: relationship)
+      } else {
+        try writeJoinRows(of: relationship)
+      }
     }
     for relationship in relationships where relationship.isOrdered {
       if try gatherLinks(of: relationship) { try writeOrder(of: relationship) }

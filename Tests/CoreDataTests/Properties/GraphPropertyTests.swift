@@ -94,14 +94,20 @@ import Testing
     case (1, let book?):
       next.authorOfBook[book.label] = links ? author?.label : nil
       change = {
-        links && fromFarEnd && author != nil
-          ? author?.addToBooks(book) : (book.author = links ? author : nil)
+        if links, fromFarEnd, let author {
+          author.addToBooks(book)
+        } else {
+          book.author = links ? author : nil
+        }
       }
     case (2...3, let book?):
       next.shelve(book.label, on: links ? shelf?.label : nil)
       change = {
-        links && fromFarEnd && shelf != nil
-          ? shelf?.addToBooks(book) : (book.shelf = links ? shelf : nil)
+        if links, fromFarEnd, let shelf {
+          shelf.addToBooks(book)
+        } else {
+          book.shelf = links ? shelf : nil
+        }
       }
     case (4...5, let book?):
       guard let tag else { return }
@@ -116,8 +122,11 @@ import Testing
       guard let author else { return }
       next.portray(author.label, with: links ? portrait?.label : nil)
       change = {
-        links && fromFarEnd && portrait != nil
-          ? (portrait?.author = author) : (author.portrait = links ? portrait : nil)
+        if links, fromFarEnd, let portrait {
+          portrait.author = author
+        } else {
+          author.portrait = links ? portrait : nil
+        }
       }
     case (7, _):
       guard let shelf else { return }
