@@ -25,7 +25,9 @@ extension NSManagedObjectContext {
         let free = choices.filter { choice in
           relationship.inverseRelationship.map { choice.related(by: $0).isEmpty } ?? false
         }
-        let canShare = relationship.inverseRelationship?.isToMany ?? true
+        let canShare =
+          relationship.inverseRelationship?.isToMany
+          ?? (relationship.isOptional || !relationship.isToMany)
         let spare = { relationship.isOptional ? nil : insert(choices[0].entity) }
         guard let target = free.first ?? (canShare ? choices[index % choices.count] : spare())
         else {
