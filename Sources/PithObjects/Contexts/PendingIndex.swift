@@ -7,7 +7,9 @@ import PithStore
 final class PendingIndex {
   private let entity: EntitySchema
   private let slots: [Int]
-  private var buckets: [Int: ObjectList] = [:]
+  /// Most hashes have one object, which needs no list.
+  private var firsts: [Int: NSManagedObject] = [:]
+  private var others: [Int: ObjectList] = [:]
   private var changed: [NSManagedObject]
 
   init(_ entity: EntitySchema, slots: [Int], objects: [NSManagedObject]) {
@@ -28,10 +30,16 @@ final class PendingIndex {
     for object in changed where entity.includes(object.key.entity) && !object.values.isEmpty {
       // The next change must be reported again.
       object.state.remove(.noted)
-      buckets[Self.hash(slots.lazy.map { object.values[$0] }), default: ObjectList()].append(object)
+      let hash: Int = Self.hash(slots.lazy.map { object.values[$0] })
+      if let first = firsts[hash] {
+        if first !== object { others[hash, default: ObjectList()].append(object) }
+      } else {
+        firsts[hash] = object
+      }
     }
     changed.removeAll(keepingCapacity: true)
-    return buckets[Self.hash(values)]?.objects ?? []
+    let hash: Int = Self.hash(values)
+    return firsts[hash].map { [$0] + (others[hash]?.objects ?? []) } ?? []
   }
 
   private static func hash(_ values: some Sequence<Value>) -> Int {

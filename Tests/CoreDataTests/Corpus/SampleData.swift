@@ -17,7 +17,9 @@ extension NSManagedObjectContext {
       return object
     }
     for entity in model.entities + model.entities where !entity.isAbstract { insert(entity) }
-    for (index, object) in objects.enumerated() {
+    // Spare objects join the end of the list, and are linked in their turn.
+    for index in 0..<objects.count * 3 where index < objects.count {
+      let object = objects[index]
       for relationship in object.entity.relationshipsByName.values.sorted(by: { $0.name < $1.name })
       where !relationship.isTransient {
         let choices = objects.filter { $0.entity.isKindOf(entity: relationship.destinationEntity!) }
