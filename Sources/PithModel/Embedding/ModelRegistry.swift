@@ -7,7 +7,6 @@ import PithPredicates
 package enum ModelRegistry {
   private static let modules: Locked<[EmbeddedModule]> = Locked([])
   private static let sharedModels: Locked<[[String]: NSManagedObjectModel]> = Locked([:])
-  private static let metClasses: Locked<[String: AnyClass]> = Locked([:])
   /// Where embedded models appear to be, as `Module/Name.momd/Version.mom`. Nothing is on disk.
   private static let root: URL = URL(filePath: "/.pith-embedded", directoryHint: .isDirectory)
 
@@ -35,13 +34,7 @@ package enum ModelRegistry {
   /// The class that a model calls `Book`, `.Book` or `Module.Book`.
   package static func managedObjectClass(named name: String) -> AnyClass? {
     runtimeClass(named: name)
-      ?? metClasses.withLock { $0[name.unqualified] }
       ?? modules.withLock(\.self).lazy.compactMap { $0.findClass(named: name) }.first
-  }
-
-  /// Makes a class known by its bare name.
-  package static func register(_ type: AnyClass) {
-    metClasses.withLock { $0[String(describing: type)] = type }
   }
 
   /// The embedded bundles, with those of the file's module first.

@@ -35,6 +35,7 @@ extension NSManagedObjectContext {
   /// If it throws, the store is as it was and the changes are still pending.
   public final func save() throws {
     checkQueue()
+    // Asking drops the objects of a store that has been replaced, before they can be written.
     _ = try? directStore()
     guard hasChanges else {
       processPendingChanges()

@@ -64,18 +64,26 @@ package final class QueryPlan: Sendable {
 
 /// An entity's plans by shape. It starts again when full, so generated formats cannot exhaust it.
 final class PlanCache: Sendable {
+  private struct State {
+    var plans: [QueryShape: QueryPlan] = [:]
+    /// A loop asks for one shape again and again, and comparing is cheaper than hashing.
+    var last: QueryPlan?
+  }
+
   private static let capacity: Int = 256
-  private let plans: Locked<[QueryShape: QueryPlan]> = Locked([:])
-  /// A loop asks for one shape again and again, and comparing is cheaper than hashing.
-  private let last: Locked<QueryPlan?> = Locked(nil)
+  private let state: Locked<State> = Locked(State())
 
   func plan(for shape: QueryShape, make: () throws -> QueryPlan) rethrows -> QueryPlan {
-    if let last = last.withLock({ $0 }), last.shape == shape { return last }
-    let plan: QueryPlan = try plans.withLock { $0[shape] } ?? make()
-    last.withLock { $0 = plan }
-    plans.withLock { plans in
-      if plans.count >= Self.capacity && plans[shape] == nil { plans.removeAll() }
-      plans[shape] = plan
+    let known: QueryPlan? = state.withLock { state in
+      if state.last?.shape != shape { state.last = state.plans[shape] }
+      return state.last
+    }
+    if let known { return known }
+    let plan: QueryPlan = try make()
+    state.withLock { state in
+      if state.plans.count >= Self.capacity { state.plans.removeAll() }
+      state.plans[shape] = plan
+      state.last = plan
     }
     return plan
   }

@@ -29,8 +29,7 @@ extension Resolver {
       `operator` = .equal
     }
 
-    let scopeReadBefore: Int = outermostScopeRead
-    outermostScopeRead = .max
+    let isCorrelated: Bool
     var test: Filter
     if `operator` == .in, hops.isEmpty, !comparison.right.isConstantOrList {
       // `x IN toMany`, or `x IN text`: the right side holds the left.
@@ -38,12 +37,12 @@ extension Resolver {
       hops = right.hops
       test = try compare(
         right.value, hops.isEmpty ? .contains : .equal, left.value, comparison.options)
-      outermostScopeRead = comparison.left.isConstantOrList ? .max : 0
+      isCorrelated = !comparison.left.isConstantOrList
     } else {
+      let keyPathsBefore: Int = keyPathCount
       test = try self.test(left.value, `operator`, comparison.right, comparison.options)
+      isCorrelated = keyPathCount > keyPathsBefore
     }
-    let isCorrelated: Bool = outermostScopeRead != .max
-    outermostScopeRead = min(outermostScopeRead, scopeReadBefore)
     guard !hops.isEmpty else { return test }
 
     if comparison.quantifier == .all { test = .notTrue(test) }

@@ -28,8 +28,8 @@ struct Resolver {
   /// A dictionary fetch's columns by name, once they may be referred to.
   var columns: [String: TypedOperand] = [:]
   var allowsGroupAggregates: Bool = false
-  /// The lowest scope that has been read, which tells whether a filter is correlated.
-  var outermostScopeRead: Int = .max
+  /// The key paths followed so far. A test that follows none reads no other row.
+  private(set) var keyPathCount: Int = 0
 
   private var scopes: [Scope]
   private var variables: [String: Path] = [:]
@@ -149,7 +149,7 @@ struct Resolver {
   private mutating func follow(_ keys: [String], from start: Path) throws -> Resolved {
     var hops: [Members] = []
     var path: Path = start
-    outermostScopeRead = min(outermostScopeRead, start.scope)
+    keyPathCount += 1
     for (position, key) in keys.enumerated() {
       if let last = path.steps.last, last.kind == .attribute {
         guard key == "length", last.attributeType.isText, position == keys.count - 1 else {

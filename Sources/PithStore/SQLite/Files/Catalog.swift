@@ -48,6 +48,11 @@ struct Catalog {
     return catalog
   }
 
+  static func write(_ metadata: [String: Any], on connection: Connection) throws {
+    try connection.execute(
+      "UPDATE Z_METADATA SET Z_PLIST = ?", [.data(try StoreMetadata.encode(metadata))])
+  }
+
   static func unreadable(_ message: String) -> NSError {
     .coreData(CocoaError.fileReadCorruptFile.rawValue, message)
   }

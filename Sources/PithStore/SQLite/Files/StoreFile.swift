@@ -52,8 +52,7 @@ package struct StoreFile {
   package func setMetadata(_ metadata: [String: Any]) throws {
     _ = try self.metadata()
     try Database.writing(to: path).write(timeout: StoreOptions().timeout) { connection in
-      _ = try connection.execute(
-        "UPDATE Z_METADATA SET Z_PLIST = ?", [.data(try StoreMetadata.encode(metadata))])
+      try Catalog.write(metadata, on: connection)
     }
   }
 

@@ -77,9 +77,7 @@ extension Layout {
         .integer(Int64(entity.parent?.number ?? 0)), .integer(highestIDs[entity.number] ?? 0),
       ])
     }
-    let plist: Data = try StoreMetadata.encode(
-      StoreMetadata.describing(schema.model, over: metadata))
-    try connection.execute("UPDATE Z_METADATA SET Z_PLIST = ?", [.data(plist)])
+    try Catalog.write(StoreMetadata.describing(schema.model, over: metadata), on: connection)
     try connection.execute("CREATE TABLE IF NOT EXISTS Z_MODELCACHE (Z_CONTENT BLOB)")
     try connection.execute("DELETE FROM Z_MODELCACHE")
     try connection.execute(

@@ -91,8 +91,7 @@ final class SQLiteTransaction: Transaction {
 
   func setMetadata(_ metadata: [String: Any]) throws {
     let complete: [String: Any] = StoreMetadata.describing(schema.model, over: metadata)
-    try connection.execute(
-      "UPDATE Z_METADATA SET Z_PLIST = ?", [.data(try StoreMetadata.encode(complete))])
+    try Catalog.write(complete, on: connection)
     newMetadata = complete
   }
 
