@@ -20,7 +20,7 @@ import PackageDescription
 
 let package: Package = Package(
   name: "Launches",
-  platforms: [.iOS(.v16), .macOS(.v13)],
+  platforms: [.iOS(.v17), .macOS(.v14)],
   dependencies: dependencies,
   targets: [
     launchKit,

@@ -22,14 +22,10 @@ struct PithPlugin: BuildToolPlugin {
       return folder.appending(component: (["Pith"] + place).joined(separator: "-"))
     }
     let pairs: [String] = zip(inputs.appleSources, translations).flatMap { [$0.path, $1.path] }
-    return [
-      .buildCommand(
-        displayName: "Generating Core Data source for \(module.name)",
-        executable: try context.tool(named: "PithGenerator").url,
-        arguments: [module.moduleName, generated.path] + inputs.models.map(\.path)
-          + ["--translate"] + pairs,
-        inputFiles: inputs.files,
-        outputFiles: [generated] + translations)
-    ]
+    let run: GeneratorRun = GeneratorRun(
+      module: module.moduleName, inputs: inputs,
+      arguments: [generated.path] + inputs.models.map(\.path) + ["--translate"] + pairs,
+      outputs: [generated] + translations)
+    return [try run.command(in: context)]
   }
 }

@@ -16,13 +16,18 @@ struct TargetInputs {
   /// Each `.xcdatamodeld`, and each `.xcdatamodel` outside one.
   let models: [URL]
   let appleSources: [URL]
-  private let settingsFile: URL
+  let settingsFile: URL
+  /// Empty if there is no such file.
+  let settingsContents: Data
 
   init(of target: SwiftSourceModuleTarget) throws {
     let root: URL = target.directoryURL
     settingsFile = root.appending(component: "pith.json")
+    let contents: Data? = FileManager.default.contents(atPath: settingsFile.path)
+    settingsContents = contents ?? Data()
+    let file: URL = settingsFile
     var translated: [URL] = []
-    for name in try Self.settings(in: settingsFile)?.translate ?? [] {
+    for name in try contents.map({ try Self.settings($0, in: file).translate }) ?? [] {
       let place: URL = root.appending(path: name).standardized
       guard FileManager.default.fileExists(atPath: place.path) else {
         throw Failure(description: "\(settingsFile.path) names '\(name)', which does not exist.")
@@ -44,16 +49,14 @@ struct TargetInputs {
     let modelFiles: [URL] = models.flatMap(Self.everything).filter {
       ["contents", ".xccurrentversion"].contains($0.lastPathComponent)
     }
-    // Naming a model's folder too keeps SwiftPM from calling it unhandled.
-    return models + modelFiles + appleSources + (appleSources.isEmpty ? [] : [settingsFile])
+    return modelFiles + appleSources + (settingsContents.isEmpty ? [] : [settingsFile])
   }
 
-  private static func settings(in file: URL) throws -> Settings? {
-    guard FileManager.default.fileExists(atPath: file.path) else { return nil }
+  private static func settings(_ contents: Data, in file: URL) throws -> Settings {
     do {
       let decoder: JSONDecoder = JSONDecoder()
       decoder.allowsJSON5 = true
-      return try decoder.decode(Settings.self, from: Data(contentsOf: file))
+      return try decoder.decode(Settings.self, from: contents)
     } catch {
       throw Failure(description: #"\#(file.path) must look like {"translate": ["Entities"]}."#)
     }

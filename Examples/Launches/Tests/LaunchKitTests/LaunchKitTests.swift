@@ -27,6 +27,21 @@ import Testing
     #expect(tags.first?.launches.map(\.name).sorted() == ["Falcon", "Starship"])
   }
 
+  @Test func aPredicateMacroRunsAsAFetch() throws {
+    for (name, title) in [("Starship", "SpaceX"), ("Starliner", "Boeing"), ("Falcon", "SpaceX")] {
+      let launch = RocketLaunch(context: context)
+      launch.name = name
+      launch.addToTags(try LaunchKit.Tag.fetchOrCreateWith(title: title, in: context))
+    }
+    try context.save()
+    let request = RocketLaunch.fetchRequest()
+    request.predicate = NSPredicate(
+      #Predicate<RocketLaunch> { launch in
+        launch.name.starts(with: "Star") && launch.tags.contains { $0.title == "spacex" }
+      })
+    #expect(try context.fetch(request).map(\.name) == ["Starship"])
+  }
+
   @Test func upcomingLaunchesComeSoonestFirst() throws {
     for (name, seconds) in [("Later", 200.0), ("Past", -100), ("Soon", 100)] {
       let launch = RocketLaunch(context: context)
