@@ -101,7 +101,7 @@ private func word(_ number: some BinaryInteger) -> Data {
   withUnsafeBytes(of: UInt32(truncatingIfNeeded: number).littleEndian) { Data($0) }
 }
 
-private func sha256(_ parts: [Data]) -> Data {
+func sha256(_ parts: [Data]) -> Data {
   let input: [UInt8] = Array(parts.reduce(into: Data(), +=))
   var digest: [UInt8] = Array(repeating: 0, count: Int(SHA256_DIGEST_LENGTH))
   SHA256(input, input.count, &digest)

@@ -1,8 +1,9 @@
 import Foundation
 
 // On Apple's systems a build compiles each model into the bundle. Here it is embedded in the
-// executable, and these overloads find it when the bundle has no such file. They win over
-// Foundation's because their arguments are not optional. `fileID` tells which module is asking.
+// executable, and these lookups find it when the bundle has no such file. They win over
+// Foundation's because the name or the extension is not optional. `fileID` tells which module is
+// asking, in case two have a model of one name.
 
 extension Bundle {
   /// The URL of a resource, or of an embedded `.momd` or `.mom`.
@@ -10,8 +11,23 @@ extension Bundle {
     forResource name: String, withExtension kind: String, subdirectory: String? = nil,
     fileID: String = #fileID
   ) -> URL? {
-    url(forResource: name, withExtension: kind, subdirectory: subdirectory, localization: nil)
-      ?? Self.embeddedURLs(kind, in: subdirectory, from: fileID).first { $0.stem == name }
+    find(name, kind, in: subdirectory, from: fileID)
+  }
+
+  /// The same, for an optional name.
+  public func url(
+    forResource name: String?, withExtension kind: String, subdirectory: String? = nil,
+    fileID: String = #fileID
+  ) -> URL? {
+    find(name, kind, in: subdirectory, from: fileID)
+  }
+
+  /// The same, for an optional extension, which the name may include.
+  public func url(
+    forResource name: String, withExtension kind: String?, subdirectory: String? = nil,
+    fileID: String = #fileID
+  ) -> URL? {
+    find(name, kind, in: subdirectory, from: fileID)
   }
 
   /// The URLs of the resources with an extension, or else of the embedded models or versions.
@@ -21,7 +37,8 @@ extension Bundle {
     let found: [String] = paths(
       forResourcesOfType: kind, inDirectory: subdirectory, forLocalization: nil)
     return found.isEmpty
-      ? Self.embeddedURLs(kind, in: subdirectory, from: fileID) : found.map { URL(filePath: $0) }
+      ? Self.embeddedURLs(nil, kind, in: subdirectory, from: fileID)
+      : found.map { URL(filePath: $0) }
   }
 
   /// The path of a resource, or of an embedded `.momd` or `.mom`.
@@ -29,7 +46,23 @@ extension Bundle {
     forResource name: String, ofType kind: String, inDirectory directory: String? = nil,
     fileID: String = #fileID
   ) -> String? {
-    url(forResource: name, withExtension: kind, subdirectory: directory, fileID: fileID)?.path
+    find(name, kind, in: directory, from: fileID)?.path
+  }
+
+  /// The same, for an optional name.
+  public func path(
+    forResource name: String?, ofType kind: String, inDirectory directory: String? = nil,
+    fileID: String = #fileID
+  ) -> String? {
+    find(name, kind, in: directory, from: fileID)?.path
+  }
+
+  /// The same, for an optional extension, which the name may include.
+  public func path(
+    forResource name: String, ofType kind: String?, inDirectory directory: String? = nil,
+    fileID: String = #fileID
+  ) -> String? {
+    find(name, kind, in: directory, from: fileID)?.path
   }
 
   /// The paths of the resources of a type, or else of the embedded models or versions.
@@ -40,44 +73,34 @@ extension Bundle {
       ?? []
   }
 
-  private static func embeddedURLs(_ kind: String, in folder: String?, from fileID: String) -> [URL]
+  private func find(_ name: String?, _ kind: String?, in folder: String?, from fileID: String)
+    -> URL?
   {
-    guard ["momd", ".momd", "mom", ".mom"].contains(kind) else { return [] }
-    let bundles: [ModelBundle] = ModelRegistry.visibleBundles(from: fileID)
-    if kind.hasSuffix("momd") { return bundles.map(ModelRegistry.url) }
-    return bundles.filter { bundle in folder.map { URL(filePath: $0).stem == bundle.name } ?? true }
-      .flatMap { bundle in
-        bundle.versionNames.map { ModelRegistry.url(of: bundle).appending(component: $0 + ".mom") }
-      }
-  }
-}
-
-extension NSManagedObjectModel {
-  /// The models of the calling module merged into one, or every embedded model if it has none.
-  ///
-  /// Models are embedded by module on Linux, so `bundles` is not consulted.
-  public static func mergedModel(from bundles: [Bundle]?, fileID: String = #fileID)
-    -> NSManagedObjectModel?
-  {
-    let all: [ModelBundle] = ModelRegistry.visibleBundles(from: fileID)
-    let own: [ModelBundle] = all.filter { $0.belongs(to: fileID) }
-    return NSManagedObjectModel(byMerging: (own.isEmpty ? all : own).compactMap { try? $0.model() })
+    url(forResource: name, withExtension: kind, subdirectory: folder, localization: nil)
+      ?? Self.embeddedURLs(name, kind, in: folder, from: fileID).first
   }
 
-  /// The embedded model version that wrote a store with this metadata, if there is one.
-  public static func mergedModel(from bundles: [Bundle]?, forStoreMetadata metadata: [String: Any])
-    -> NSManagedObjectModel?
-  {
-    ModelRegistry.allVersions.first {
-      $0.isConfiguration(withName: nil, compatibleWithStoreMetadata: metadata)
+  private static func embeddedURLs(
+    _ name: String?, _ kind: String?, in folder: String?, from fileID: String
+  ) -> [URL] {
+    let kind: String = kind ?? ""
+    let suffix: String = kind.isEmpty || kind.hasPrefix(".") ? kind : "." + kind
+    func isWanted(_ file: String) -> Bool {
+      guard let name, !name.isEmpty else { return !suffix.isEmpty && file.hasSuffix(suffix) }
+      return file == name + suffix
     }
-  }
-}
-
-extension ModelRegistry {
-  /// One bundle for each name.
-  fileprivate static func visibleBundles(from fileID: String) -> [ModelBundle] {
-    var names: Set<String> = []
-    return bundles(from: fileID).filter { names.insert($0.name).inserted }
+    return ModelRegistry.visibleBundles(from: fileID).map(ModelFolder.init).flatMap { model in
+      if isWanted(model.name) { return [model.unpacked()] }
+      // An unversioned model is a `.mom` outside any folder.
+      let files: [String] =
+        switch folder.flatMap({ $0.split(separator: "/").last }) {
+        case nil: model.versionFiles
+        case model.name[...]: model.versionFiles + [ModelBundle.versionInfoFile]
+        default: []
+        }
+      guard files.contains(where: isWanted) else { return [] }
+      let place: URL = model.unpacked()
+      return files.filter(isWanted).map { place.appending(component: $0) }
+    }
   }
 }

@@ -7,8 +7,6 @@ import PithPredicates
 package enum ModelRegistry {
   private static let modules: Locked<[EmbeddedModule]> = Locked([])
   private static let sharedModels: Locked<[[String]: NSManagedObjectModel]> = Locked([:])
-  /// Where embedded models appear to be, as `Module/Name.momd/Version.mom`. Nothing is on disk.
-  private static let root: URL = URL(filePath: "/.pith-embedded", directoryHint: .isDirectory)
 
   static func add(_ module: EmbeddedModule) {
     modules.withLock { $0.append(module) }
@@ -43,21 +41,10 @@ package enum ModelRegistry {
     return all.filter { $0.belongs(to: fileID) } + all.filter { !$0.belongs(to: fileID) }
   }
 
-  /// The URL that stands for an embedded bundle.
-  static func url(of bundle: ModelBundle) -> URL {
-    root.appending(components: bundle.module?.name ?? "", bundle.name + ".momd")
-  }
-
-  /// The embedded bundle that a URL stands for. The URL of a version makes that the current one.
-  static func bundle(at location: URL) -> ModelBundle? {
-    guard location.path.hasPrefix(root.path) else { return nil }
-    let isVersion: Bool = location.pathExtension == "mom"
-    let folder: String = (isVersion ? location.deletingLastPathComponent() : location).path
-    return bundles(from: "").first { url(of: $0).path == folder }.map {
-      ModelBundle(
-        name: $0.name, currentVersion: isVersion ? location.stem : $0.currentVersion,
-        contents: $0.contents, module: $0.module)
-    }
+  /// One bundle for each name.
+  static func visibleBundles(from fileID: String) -> [ModelBundle] {
+    var names: Set<String> = []
+    return bundles(from: fileID).filter { names.insert($0.name).inserted }
   }
 
   private static func sharedModel(of bundle: ModelBundle) -> NSManagedObjectModel? {

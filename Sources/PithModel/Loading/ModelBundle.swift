@@ -3,6 +3,10 @@ import PithPredicates
 
 /// The versions of a model, as the files that hold them.
 package struct ModelBundle: Sendable {
+  /// The file of a `.momd` that names its current version, and the key that it does so under.
+  static let versionInfoFile: String = "VersionInfo.plist"
+  static let currentVersionKey: String = "NSManagedObjectModel_CurrentVersionName"
+
   package let name: String
   package let currentVersion: String
   /// Each version's XML or archive, by the version's name.
@@ -38,7 +42,7 @@ package struct ModelBundle: Sendable {
 extension ModelBundle {
   /// Reads an `.xcdatamodeld`, an `.xcdatamodel` or its `contents`, a `.momd` or a `.mom`.
   package init(contentsOf url: URL) throws {
-    if let embedded: ModelBundle = ModelRegistry.bundle(at: url) {
+    if let embedded: ModelBundle = ModelFolder.bundle(at: url) {
       self = embedded
       return
     }
@@ -72,6 +76,9 @@ extension ModelBundle {
     {
       file.appendPathComponent("contents")
       guard FileManager.default.fileExists(atPath: file.path) else {
+        guard version.pathExtension == "xcdatamodel" else {
+          throw ModelError("\(version.path) is a folder, but not an .xcdatamodeld or a .momd.")
+        }
         throw ModelError(
           "\(version.path) has no 'contents' file. If it is a model from Xcode 3, save it again "
             + "with a later Xcode.")
@@ -92,40 +99,15 @@ extension ModelBundle {
   private static func recordedVersion(in folder: URL) throws -> String? {
     let isCompiled: Bool = folder.pathExtension == "momd"
     let file: URL = folder.appending(
-      component: isCompiled ? "VersionInfo.plist" : ".xccurrentversion")
+      component: isCompiled ? versionInfoFile : ".xccurrentversion")
     guard FileManager.default.fileExists(atPath: file.path) else { return nil }
     guard
       let list = try? PropertyListSerialization.propertyList(
         from: Data(contentsOf: file), format: nil) as? [String: Any]
     else { throw ModelError("\(file.path) is damaged, so the current version is unknown.") }
     return isCompiled
-      ? list["NSManagedObjectModel_CurrentVersionName"] as? String
+      ? list[currentVersionKey] as? String
       : (list["_XCCurrentVersionName"] as? String).map { URL(filePath: $0).stem }
-  }
-}
-
-extension NSManagedObjectModel {
-  /// The current version of the model at a URL.
-  package static func load(from url: URL) throws -> NSManagedObjectModel {
-    try ModelBundle(contentsOf: url).model()
-  }
-
-  /// The other readable versions of the bundles that the model came from, read afresh.
-  package var otherVersions: [NSManagedObjectModel] {
-    origins.flatMap { origin in
-      let whole: ModelBundle =
-        origin.bundle.folder.flatMap { try? .init(contentsOf: $0) } ?? origin.bundle
-      return whole.versionNames.filter { $0 != origin.version }.compactMap {
-        try? whole.model(version: $0)
-      }
-    }
-  }
-
-  /// Every version of the model at a URL, in the natural order of their names.
-  package static func versions(at url: URL) throws -> [(name: String, model: NSManagedObjectModel)]
-  {
-    let bundle: ModelBundle = try ModelBundle(contentsOf: url)
-    return try bundle.versionNames.map { ($0, try bundle.model(version: $0)) }
   }
 }
 

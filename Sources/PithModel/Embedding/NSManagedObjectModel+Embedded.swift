@@ -1,0 +1,23 @@
+import Foundation
+
+extension NSManagedObjectModel {
+  /// The models of the calling module merged into one, or every embedded model if it has none.
+  ///
+  /// Models are embedded by module on Linux, so `bundles` is not consulted.
+  public static func mergedModel(from bundles: [Bundle]?, fileID: String = #fileID)
+    -> NSManagedObjectModel?
+  {
+    let all: [ModelBundle] = ModelRegistry.visibleBundles(from: fileID)
+    let own: [ModelBundle] = all.filter { $0.belongs(to: fileID) }
+    return NSManagedObjectModel(byMerging: (own.isEmpty ? all : own).compactMap { try? $0.model() })
+  }
+
+  /// The embedded model version that wrote a store with this metadata, if there is one.
+  public static func mergedModel(from bundles: [Bundle]?, forStoreMetadata metadata: [String: Any])
+    -> NSManagedObjectModel?
+  {
+    ModelRegistry.allVersions.first {
+      $0.isConfiguration(withName: nil, compatibleWithStoreMetadata: metadata)
+    }
+  }
+}
