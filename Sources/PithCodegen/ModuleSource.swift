@@ -33,7 +33,7 @@ package struct ModuleSource {
     generated = Self.header + translated.removeLast() + registration
     translations = zip(appleSources, translated).map { file, text in
       // On Apple's systems, Foundation alone is enough for predicates and sort descriptors.
-      (text.contains("import CoreData") ? "" : "import CoreData\n")
+      (SourceFile(path: file.path, text: text).importsCoreData ? "" : "import CoreData\n")
         + "#sourceLocation(file: \(file.path.debugDescription), line: 1)\n\(text)\n"
     }
   }
@@ -81,5 +81,11 @@ package struct ModuleSource {
       }
 
       """
+  }
+}
+
+extension SourceFile {
+  fileprivate var importsCoreData: Bool {
+    indices.contains { has("import", "CoreData", at: $0) && !isConditional($0) }
   }
 }

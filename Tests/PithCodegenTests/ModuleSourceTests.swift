@@ -40,6 +40,19 @@ import Testing
     #expect(source.contains("var tags: [Tag]?"))
   }
 
+  @Test(arguments: [
+    ("@preconcurrency import CoreData", false), ("import CoreDataStack", true),
+    ("// No need to import CoreData", true), ("\u{FEFF}import CoreData\r\n", false),
+  ])
+  func coreDataIsImportedWhereItIsMissing(source: String, isAdded: Bool) throws {
+    let folder = try TemporaryFolder()
+    defer { withExtendedLifetime(folder) {} }
+    try Data(source.utf8).write(to: folder.file("A.swift"))
+    let module = try ModuleSource(module: "App", models: [], appleSources: [folder.file("A.swift")])
+    #expect(module.translations[0].hasPrefix("import CoreData\n") == isAdded)
+    #expect(!module.translations[0].unicodeScalars.contains("\u{FEFF}"))
+  }
+
   @Test func twoEntitiesCannotGenerateOneClass() {
     let error = #expect(throws: ModelError.self) { try generate(entity("A"), entity("A")) }
     #expect(error?.description.contains("both generate the class A") == true)

@@ -35,6 +35,7 @@ import Testing
     ("@objc(deleted) var isGone: Bool", #"self[managed: "deleted"]"#),
     ("func addToURLs(_ value: Link)", #"addManaged(value, to: "URLs")"#),
     ("func removeTagsObject(_ tag: Tag)", #"removeManaged(tag, from: "tags")"#),
+    ("func addToTags(_: Tag)", #"(_ argument0: Tag) { addManaged(argument0, to: "tags")"#),
     ("@objc(addTags:) func tag(with tags: NSSet)", #"addManaged(tags, to: "tags")"#),
   ])
   func implements(declaration: String, expected: String) throws {

@@ -15,6 +15,8 @@ struct Parameter {
   let label: String
   let name: String
   let type: String
+  /// For a parameter named `_`, the token to replace so that it is called `name`.
+  let naming: (index: Int, text: String)?
 }
 
 /// Finding the shape of declarations among the tokens.
@@ -52,6 +54,13 @@ extension SourceFile {
     return scopes
   }
 
+  /// The keyword of each `func` and `var` directly inside a type or extension.
+  func members(of scope: TypeScope) -> [Int] {
+    siblings(from: scope.openingBrace + 1).filter {
+      ["func", "var"].contains(self[$0].text) && self[$0 + 1].kind == .word
+    }
+  }
+
   /// The words of a name such as `A.b.c`.
   func dottedName(at start: Int) -> [Int] {
     Array(
@@ -80,6 +89,11 @@ extension SourceFile {
     return Array(sequence(first: previous(keyword), next: previous).prefix(while: isModifier))
   }
 
+  /// Whether a declaration has this attribute or modifier.
+  func isMarked(_ modifier: String, before keyword: Int) -> Bool {
+    modifiers(before: keyword).contains { self[$0].text == modifier }
+  }
+
   /// The last token of the type that starts at an index.
   func endOfType(at start: Int) -> Int {
     var (last, angles): (Int, Int) = (start - 1, 0)
@@ -97,11 +111,14 @@ extension SourceFile {
   /// The parameters between the bracket at an index and its partner.
   func parameters(at bracket: Int) -> [Parameter] {
     let colons: [Int] = siblings(from: bracket + 1).filter { self[$0].text == ":" }
-    return colons.map { colon in
+    return colons.enumerated().map { position, colon in
       let label: Int = self[colon - 2].kind == .word ? colon - 2 : colon - 1
+      let isNameless: Bool = self[colon - 1].text == "_"
+      let name: String = isNameless ? "argument\(position)" : self[colon - 1].text
       return Parameter(
-        label: self[label].text, name: self[colon - 1].text,
-        type: text(colon + 1..<endOfType(at: colon + 1) + 1))
+        label: self[label].text, name: name,
+        type: text(colon + 1..<endOfType(at: colon + 1) + 1),
+        naming: isNameless ? (colon - 1, label == colon - 1 ? "_ " + name : name) : nil)
     }
   }
 

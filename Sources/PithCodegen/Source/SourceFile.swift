@@ -56,10 +56,11 @@ final class SourceFile {
   }
 
   /// The tokens as written, on one line and without comments.
-  func text(_ span: Range<Int>) -> String {
+  func text(_ span: Range<Int>, substituting changes: [(index: Int, text: String)] = []) -> String {
     span.map { index in
       (index == span.lowerBound || isAttached(index) ? "" : " ")
-        + String(decoding: bytes[self[index].range], as: UTF8.self)
+        + (changes.first { $0.index == index }?.text
+          ?? String(decoding: bytes[self[index].range], as: UTF8.self))
     }.joined()
   }
 

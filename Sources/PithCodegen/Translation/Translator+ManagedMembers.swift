@@ -40,6 +40,7 @@ extension Translator {
         "\(names[0]) is not an accessor of the kind that Xcode writes, such as addToItems(_:). "
           + "Remove @NSManaged and give it a body.", at: keyword)
     }
+    for (index, text) in parameters.compactMap(\.naming) { file.replace(index, with: text) }
     file.insert(" { \(body) }", after: file.closing(keyword + 2))
   }
 

@@ -10,7 +10,7 @@ package struct Translator {
   private var files: [(file: SourceFile, scopes: [Int: TypeScope])] = []
   private(set) var classes: [String: Declaration] = [:]
   /// The Swift names of classes, by the names that `@objc` gives them.
-  package private(set) var classNames: [String: String] = [:]
+  private(set) var classNames: [String: String] = [:]
 
   package init(propertyNames: Set<String>) {
     self.propertyNames = propertyNames
@@ -45,7 +45,11 @@ package struct Translator {
       }
       for scope in scopes.values { adapt(scope, in: file) }
     }
-    exposeKeys(among: files.flatMap { file, scopes in scopes.values.map { (file, $0) } })
+    let declarations: [Declaration] = files.flatMap { file, scopes in
+      scopes.sorted { $0.key < $1.key }.map { (file, $0.value) }
+    }
+    forwardOverrides(among: declarations)
+    exposeKeys(among: declarations)
     guard faults.isEmpty else {
       throw Diagnostic(description: faults.map(\.description).joined(separator: "\n"))
     }
@@ -62,7 +66,6 @@ package struct Translator {
     case "#selector": file.translateSelector(at: index)
     case "as": file.translateCast(at: index)
     case "autoreleasepool": file.translateAutoreleasePool(at: index)
-    case "override": if let scope { forwardOverride(at: index, of: file, in: scope) }
     default: break
     }
   }
@@ -72,22 +75,37 @@ package struct Translator {
       file.requireInitializers(of: scope)
     }
     // `@objc` made a protocol one that only classes adopt, which weak references rely on.
-    let modifiers: [String] = file.modifiers(before: scope.keywordIndex).map { file[$0].text }
-    if scope.keyword == "protocol", modifiers.contains("@objc"), scope.firstInherited == nil {
+    if scope.keyword == "protocol", file.isMarked("@objc", before: scope.keywordIndex),
+      scope.firstInherited == nil
+    {
       file.insert(": AnyObject", after: scope.keywordIndex + 1)
     }
   }
 
+  /// A class and its superclasses, as far as the first that is not in the translated files.
+  func lineage(of className: String) -> [String] {
+    Array(
+      sequence(first: className) { classes[$0]?.scope.firstInherited }.prefix(classes.count + 1))
+  }
+
+  /// Whether Objective-C sees the members of a class or extension without their own `@objc`.
+  func impliesObjectiveC(_ declaration: Declaration) -> Bool {
+    let (file, scope): Declaration = declaration
+    return (scope.keyword == "extension" && file.isMarked("@objc", before: scope.keywordIndex))
+      || lineage(of: scope.name).compactMap { classes[$0] }.contains {
+        $0.file.isMarked("@objcMembers", before: $0.scope.keywordIndex)
+      }
+  }
+
   /// A superclass can be in a file that is not translated, so what a class holds counts too.
   func isManagedObject(_ className: String) -> Bool {
-    sequence(first: className) { classes[$0]?.scope.firstInherited }.prefix(classes.count + 1)
-      .contains { name in
-        guard let (file, scope): Declaration = classes[name] else {
-          return name == "NSManagedObject"
-        }
-        return file.siblings(from: scope.openingBrace + 1).contains {
-          file[$0].text == "@NSManaged" || file.has("override", "init", "(", "entity", at: $0)
-        }
+    lineage(of: className).contains { name in
+      guard let (file, scope): Declaration = classes[name] else {
+        return name == "NSManagedObject"
       }
+      return file.siblings(from: scope.openingBrace + 1).contains {
+        file[$0].text == "@NSManaged" || file.has("override", "init", "(", "entity", at: $0)
+      }
+    }
   }
 }

@@ -18,6 +18,7 @@ import Testing
     #expect(stored.pests.first?.plants?.allObjects as? [Plant] == [stored])
     #expect(stored.pests.first?.plants as? Set<Plant> == [stored])
     #expect(stored.value(forKey: #keyPath(Plant.initial)) as? String == "F")
+    #expect(stored.value(forKey: "isSown") as? Bool == false)
   }
 
   @Test func orderedAccessorsKeepTheOrderAndTheInverse() {
@@ -47,6 +48,13 @@ import Testing
     #expect(try context.fetch(Tool.fetchRequest()) == [spade])
     #expect(try context.fetch(Bed.fetchRequest()).first?.tools?.count == 1)
     #expect(throws: CocoaError(.userCancelled)) { try spade.validateForDelete() }
+  }
+
+  @Test func aSubclassOverridesWhatAnExtensionDeclares() {
+    let tool: Tool = Spade(context: context)
+    tool.label = "sharp"
+    #expect(tool.label == "sharp spade" && tool.use(2, on: nil) == 3)
+    #expect(tool.value(forKey: "label") as? String == "sharp spade")
   }
 
   @Test func queriesAreWrittenAsOnApplesSystems() throws {

@@ -38,6 +38,10 @@ import CoreData
 
   @objc var initial: String { String(name?.prefix(1) ?? "") }
 
+  /// `@objcMembers` exposes this one, and cannot expose the next.
+  var isSown: Bool { sown != nil }
+  var neighbours: [Plant] { get throws { try Plant.fetchRequest().execute() as? [Plant] ?? [] } }
+
   public override func awakeFromInsert() {
     super.awakeFromInsert()
     uuid = UUID()
@@ -47,7 +51,23 @@ import CoreData
 /// In category mode, so its properties are generated.
 @objc(Pest) public class Pest: NSManagedObject {}
 
+extension Spade {
+  override var label: String {
+    get { super.label + " spade" }
+    set { super.label = newValue }
+  }
+
+  override func use(_ hours: Int, on bed: Bed?) -> Int { super.use(hours, on: bed) + hours }
+}
+
 extension Tool {
+  @objc var label: String {
+    get { value(forKey: "description") as? String ?? "" }
+    set { setValue(newValue, forKey: "description") }
+  }
+
+  @objc func use(_: Int, on _: Bed?) -> Int { 1 }
+
   public override func awakeFromInsert() {
     super.awakeFromInsert()
     id = UUID()

@@ -1,0 +1,30 @@
+extension SourceFile {
+  /// Adds a member that subclasses and other modules can see, without adding a line.
+  func addMember(_ declaration: String, to scope: TypeScope) {
+    let isOpen: Bool = isMarked("open", before: scope.keywordIndex)
+    let access: String = isOpen && !declaration.hasPrefix("required") ? "open" : "public"
+    insert(" \(access) \(declaration);", after: scope.openingBrace)
+  }
+
+  /// Gives a managed object class the initialisers that the engine makes its objects with.
+  ///
+  /// They are `required` here, because Swift cannot call any other kind on a class object.
+  func requireInitializers(of scope: TypeScope) {
+    var (hasDesignated, hasEntityInitializer): (Bool, Bool) = (false, false)
+    for keyword in siblings(from: scope.openingBrace + 1) where self[keyword].text == "init" {
+      guard self[keyword - 1].text != "." else { continue }
+      let modifiers: [Int] = modifiers(before: keyword)
+      let labels: [String] = parameters(at: keyword + 1).map(\.label)
+      if !modifiers.contains(where: { self[$0].text == "convenience" }) { hasDesignated = true }
+      if labels == ["entity", "insertInto"] { hasEntityInitializer = true }
+      guard labels == ["entity", "insertInto"] || labels == ["context"] else { continue }
+      let replaced: Set<String> = Self.accessModifiers.union(["override", "required"])
+      for index in modifiers where replaced.contains(self[index].text) { replace(index) }
+      replace(keyword, with: "public required init")
+    }
+    guard hasDesignated, !hasEntityInitializer else { return }
+    addMember(
+      "required init(entity: NSEntityDescription, insertInto context: NSManagedObjectContext?) "
+        + "{ super.init(entity: entity, insertInto: context) }", to: scope)
+  }
+}
