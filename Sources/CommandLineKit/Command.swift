@@ -67,6 +67,9 @@ package struct Command: Sendable {
 
   private func check(_ given: [String]) throws {
     if given.count > operands.count {
+      if let late: Command = subcommands.first(where: { $0.name == given[operands.count] }) {
+        throw UsageError("put '\(late.name)' before the options")
+      }
       let kind: String = subcommands.isEmpty ? "unexpected argument" : "unknown command"
       throw UsageError("\(kind) '\(given[operands.count])'")
     }

@@ -25,6 +25,7 @@ import Testing
     #expect(try keys("--sort", "rating:desc", "--limit", "2") == [3, 1])
     #expect(try keys("--where", "title BEGINSWITH[cd] 'emi' AND author.name = 'Ann'") == [1])
     #expect(try keys("--where", "added > CAST('2001-01-01', 'NSDate')") == [3])
+    #expect(try keys("--where", "added = CAST('2001-01-02T02:00:00.5+02:00', 'NSDate')") == [3])
     #expect(try keys("--limit", "0") == [])
     #expect(
       try bench.pith("query", "books.sqlite", "Book", "--where", "rating > 0", "--count").output
@@ -53,11 +54,15 @@ import Testing
     for (options, words) in [
       (["Bok"], "'Book'"), (["Book", "--sort", "titel"], "'title'"),
       (["Book", "--where", "a =="], "^"),
+      (["Book", "--where", "added > CAST('2024-02-31', 'NSDate')"], "a real date"),
+      (["Book", "--where", "added > CAST('2024-02-01T10:00:00Z+1', 'NSDate')"], "a real date"),
     ] {
       let result = try bench.pith(["query", "books.sqlite"] + options)
       #expect(result.status == 1 && result.output.isEmpty && result.messages.contains(words))
     }
     #expect(try bench.pith("query", "books.sqlite", "Book", "--format", "xml").status == 2)
+    #expect(try bench.pith("model", ".").messages.contains("not an .xcdatamodeld"))
+    #expect(try bench.pith("--", "check").messages.contains("put 'check' before the options"))
   }
 
   @Test func aStoreWithoutAModelNeedsOneOnlyToQuery() throws {

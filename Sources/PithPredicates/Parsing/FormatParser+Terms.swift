@@ -1,5 +1,3 @@
-import Foundation
-
 /// The half of the grammar that reads values.
 extension FormatParser {
   mutating func term() throws -> Term {
@@ -145,7 +143,8 @@ extension FormatParser {
     try expect("(")
     if keyword == "SUBQUERY" { return try subquery() }
     let operands: [Term] = try terms(until: ")")
-    guard let call: Term = keyword == "CAST" ? cast(operands) : Term.call(name, operands) else {
+    if keyword == "CAST" { return try cast(operands, at: start) }
+    guard let call: Term = Term.call(name, operands) else {
       throw failure("There is no function \(name) for these arguments", at: start)
     }
     return call
@@ -164,19 +163,6 @@ extension FormatParser {
     return .subquery(of: collection, variable: name, where: test)
   }
 
-  /// `CAST(value, "Class")`. Dates are numbers already, so only a literal needs converting.
-  private mutating func cast(_ operands: [Term]) -> Term? {
-    guard operands.count == 2, operands[1].isArgument,
-      case .literal(.text(let className)) = sources.removeLast()
-    else { return nil }
-    guard case .argument(let index) = operands[0], case .literal(let value) = sources[index] else {
-      return ["NSDate", "NSNumber"].contains(className) ? operands[0] : nil
-    }
-    guard let converted: Value = value.cast(toClassNamed: className) else { return nil }
-    sources[index] = .literal(converted)
-    return operands[0]
-  }
-
   private mutating func terms(until closing: String) throws -> [Term] {
     try descend()
     defer { depth -= 1 }
@@ -190,21 +176,5 @@ extension FormatParser {
   private mutating func argument(_ source: ArgumentSource) -> Term {
     sources.append(source)
     return .argument(sources.count - 1)
-  }
-}
-
-extension Value {
-  fileprivate func cast(toClassNamed name: String) -> Value? {
-    switch (name, self) {
-    case ("NSDate", .text(let text)):
-      (try? Date(text.count == 10 ? text + "T00:00:00Z" : text, strategy: .iso8601)).map {
-        Value($0)
-      }
-    case ("NSDate", _): Number(self).map { .date($0.double) }
-    case ("NSNumber", _): kind == .number ? self : nil
-    case ("NSUUID", .text(let text)): UUID(uuidString: text).map(Value.uuid)
-    case ("NSData", .text(let text)): Data(base64Encoded: text).map(Value.data)
-    default: nil
-    }
   }
 }

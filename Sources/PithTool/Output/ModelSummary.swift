@@ -40,12 +40,12 @@ struct ModelSummary: Encodable {
   let entities: [Entity]
 
   init(_ model: NSManagedObjectModel) {
-    entities = model.sortedEntities.map { entity in
+    entities = model.entitiesByName.sorted { $0.key < $1.key }.map { name, entity in
       let attributes: [NSAttributeDescription] = entity.attributesByName.sorted { $0.key < $1.key }
         .map(\.value)
       let isComposite: Bool = attributes.contains { $0.attributeType == .compositeAttributeType }
       return Entity(
-        name: entity.name ?? "",
+        name: name,
         versionHash: isComposite ? nil : entity.versionHash.base64EncodedString(),
         className: entity.managedObjectClassName, parent: entity.superentity?.name,
         isAbstract: entity.isAbstract,

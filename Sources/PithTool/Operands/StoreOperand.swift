@@ -1,40 +1,6 @@
 import CommandLineKit
 import Pith
 
-/// A reason for which a command cannot do its work.
-struct Failure: Error, CustomStringConvertible {
-  let description: String
-
-  init(_ description: String) {
-    self.description = description
-  }
-}
-
-extension Option {
-  static let model: Option = Option(
-    "model", value: "MODEL", help: "The store's model, if it caches none.")
-  static let json: Option = Option("json", help: "Print JSON.")
-}
-
-extension NSManagedObjectModel {
-  /// The model that a MODEL operand names: a model file, or a store with a cached model.
-  static func named(_ path: String) throws -> NSManagedObjectModel {
-    let url: URL = URL(fileURLWithPath: path).standardized
-    let isModelFile: Bool = url.pathExtension == "mom" || url.lastPathComponent == "contents"
-    guard !isModelFile, !url.hasDirectoryPath, FileManager.default.fileExists(atPath: path) else {
-      return try load(from: url)
-    }
-    guard let cached: NSManagedObjectModel = try StoreFile(url).cachedModel() else {
-      throw Failure("\(path) caches no model. Name the model's own file instead.")
-    }
-    return cached
-  }
-
-  var sortedEntities: [NSEntityDescription] {
-    entities.sorted { $0.name ?? "" < $1.name ?? "" }
-  }
-}
-
 /// The STORE operand of a command, with its `--model` option.
 struct StoreOperand {
   let url: URL
