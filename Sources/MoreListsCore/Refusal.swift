@@ -19,12 +19,3 @@ package enum Refusal: LocalizedError {
     .invalid(field: "file", message: message)
   }
 }
-
-/// The store could not be opened, read or written.
-package struct StoreFailure: LocalizedError {
-  package let errorDescription: String?
-
-  init(_ message: String) {
-    errorDescription = message
-  }
-}

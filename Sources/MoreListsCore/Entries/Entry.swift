@@ -1,24 +1,6 @@
 import Foundation
 import Pith
 
-/// The kinds of thing that MoreLists keeps.
-package enum EntryKind: String, Sendable, CaseIterable, Encodable {
-  case list, item, launchList, launch, tag, book, language
-
-  package var noun: String {
-    self == .launchList ? "list" : rawValue
-  }
-
-  /// What a duplicate shares with the entry that is there.
-  var identityLabel: String {
-    switch self {
-    case .launch: "Launch name and date"
-    case .book: "Book title and author"
-    default: "\(noun.capitalized) name"
-    }
-  }
-}
-
 /// A managed object that stands for an entry.
 package protocol EntryObject: NSManagedObject {
   var id: UUID? { get set }

@@ -107,7 +107,7 @@ package struct Launch: Entry {
   package func write(to object: RocketLaunch, in session: Session) throws {
     object.name = name
     object.setKeys(Keys(name))
-    object.searchText = Keys(([name, launchpad, notes]).joined(separator: " ")).search
+    object.searchText = Keys("\(name) \(launchpad) \(notes)").search
     object.notes = notes
     object.launchDate = launchDate
     object.datePrecision = datePrecision.rawValue

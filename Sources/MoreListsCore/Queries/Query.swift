@@ -65,11 +65,7 @@ extension Query<Launch> {
   }
 
   package static func launches(taggedBy tag: UUID) -> Query {
-    all.tagged(tag)
-  }
-
-  package func tagged(_ tag: UUID) -> Query {
-    matching("ANY tags == %@", .entry(.tag, tag))
+    all.matching("ANY tags == %@", .entry(.tag, tag))
   }
 
   package func tagged(title: String) -> Query {

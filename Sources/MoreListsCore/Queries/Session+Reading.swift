@@ -113,17 +113,3 @@ extension Session {
     try object(type, id)
   }
 }
-
-extension EntryKind {
-  package var type: any Entry.Type {
-    switch self {
-    case .list: TodoList.self
-    case .item: TodoItem.self
-    case .launchList: LaunchList.self
-    case .launch: Launch.self
-    case .tag: LaunchTag.self
-    case .book: BookEntry.self
-    case .language: Language.self
-    }
-  }
-}

@@ -3,8 +3,8 @@ import Foundation
 
 /// An HTTP/1.1 server on libmicrohttpd, with a thread for each connection.
 package final class Server: @unchecked Sendable {  // `activity` guards the counters.
-  package static let connectionLimit: Int = 900
-  package static let idleSeconds: Int = 30
+  private static let connectionLimit: Int = 900
+  private static let idleSeconds: Int = 30
 
   private let socket: ListeningSocket
   private let responder: any Responder
