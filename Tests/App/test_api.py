@@ -61,6 +61,7 @@ def test_launches_share_tags_and_lists(server):
         ("/api/lists", b'{"name": ', "body"),
         ("/api/lists", b'{"name": "\xff"}', "name"),
         ("/api/lists", b"[]", "body"),
+        ("/api/lists", '{"name": "A"}'.encode("utf-16"), "body"),
         ("/api/books", {"title": "A", "rating": 6}, "rating"),
         ("/api/books", {"title": "A", "rating": 2.5}, "rating"),
         ("/api/books", {"title": "A", "rating": True}, "rating"),
@@ -74,7 +75,7 @@ def test_launches_share_tags_and_lists(server):
             "lists",
         ),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_bad_input_names_its_field(server, path, body, field):
     answer = server.request(

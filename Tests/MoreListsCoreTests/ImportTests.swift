@@ -58,6 +58,41 @@ import Testing
       ])
   }
 
+  @Test(arguments: ["x.md", ""])
+  func headingsAmongBulletsAreNotItems(name: String) throws {
+    let report = try store.load("# Shop\n\n- Milk\n## Veg\n- #2 pencils\n---\n", named: name)
+    #expect(try store.names(TodoItem.self) == ["#2 pencils", "Milk"] && report.lists == ["Shop"])
+    #expect(report.notes == ["Headings and rules are not items (lines 4, 6)."])
+  }
+
+  @Test func commasInARowsOnlyFilledCellAreText() throws {
+    try store.load("Item,Done,Notes\n\"Salt, pepper, oil\",,\n")
+    #expect(try store.names(TodoItem.self) == ["Salt, pepper, oil"])
+  }
+
+  @Test func aReportGivesTrueLinesAndOwnsUpToTitleRows() throws {
+    let report = try store.load("Chores\n \nItem,Done\n\t\n\"a\nb\",no\n  \nc,no")
+    #expect(report.preview.map(\.line) == [5, 8])
+    #expect(report.notes == ["Rows above the header were left out (line 1)."])
+  }
+
+  @Test func aReportHoldsNoControlCharacters() throws {
+    let report = try store.load("Launch,Date\nA\u{1B}[2J,2030-01-01\nB\u{1B}[2J,")
+    #expect(report.preview.map(\.name) == ["A[2J"])
+    #expect(report.skipped.map(\.reason) == ["“B[2J” has no date"])
+  }
+
+  @Test func aSkippedLaunchLeavesNothingBehind() throws {
+    let id = UUID()
+    let report = try store.load(
+      """
+      {"format": "morelists", "lists": [{"id": "\(id)", "name": "Not for launches"}],
+       "launches": [{"name": "A", "launchDate": "2030-01-01", "tags": ["t"], "lists": ["\(id)"]}]}
+      """)
+    #expect(report.skipped.count == 1)
+    #expect(try store.all(Launch.self).isEmpty && store.all(LaunchTag.self).isEmpty)
+  }
+
   @Test func aCommentMarkInsideAnItemHidesNothing() throws {
     #expect(try store.load("- [ ] Escape <!--\n- [ ] Test it", named: "x.md").added == 2)
   }
@@ -129,7 +164,7 @@ import Testing
   @Test(arguments: [
     ("", "a.txt", "empty"), ("Name,Email\nBo,b@example.org", "a.csv", "column headers"),
     ("a,b,c\n1,2,3\n4,5,6", "a.txt", "column headers"), ("{\"a\": 1}", "a", "not a file that"),
-    ("{\"results\": [", "a", "not valid JSON"),
+    ("{\"results\": [", "a", "not valid JSON: "),
     ("Title,Author\nA,B\n\"C,D\nE,F", "a.csv", "line 3"),
     ("T\0i\0", "a.csv", "UTF-8"), ("{\"format\": \"morelists\", \"version\": 2}", "a", "newer"),
   ])

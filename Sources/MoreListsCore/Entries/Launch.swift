@@ -105,6 +105,8 @@ package struct Launch: Entry {
   }
 
   package func write(to object: RocketLaunch, in session: Session) throws {
+    object.lists = NSSet(
+      array: try lists.map { try session.parent(LaunchList.self, $0, field: "lists") })
     object.name = name
     object.setKeys(Keys(name))
     object.searchText = Keys("\(name) \(launchpad) \(notes)").search
@@ -117,8 +119,6 @@ package struct Launch: Entry {
     object.sourceDate = sourceDate
     object.tags = NSSet(
       array: try tags.map { try Tag.fetchOrCreateWith(title: $0, in: session.context) })
-    object.lists = NSSet(
-      array: try lists.map { try session.parent(LaunchList.self, $0, field: "lists") })
   }
 
   /// Adding a known launch to one more list puts it there too.

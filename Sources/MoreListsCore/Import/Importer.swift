@@ -40,7 +40,8 @@ final class Importer {
         guard record.role == .row else { continue }
         let repeats: Int? = lines[ObjectIdentifier(object)]
         if outcome == .added { lines[ObjectIdentifier(object)] = record.line }
-        report.count(.init(line: record.line, name: entry.name, outcome: outcome, repeats: repeats))
+        report.count(
+          .init(line: record.line, name: entry.name.printable, outcome: outcome, repeats: repeats))
       } catch Refusal.invalid(let field, let message) {
         let reason: String = message.hasPrefix("Insert") ? "\(field) is missing" : message
         report.skipped.append(ImportReport.Skip(line: record.line, reason: reason))

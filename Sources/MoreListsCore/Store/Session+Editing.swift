@@ -49,12 +49,18 @@ extension Session {
     return try Row(twin)
   }
 
-  /// Stores a valid entry that has no twin.
+  /// Stores a valid entry that has no twin. If it throws, no half of the entry is left behind: an
+  /// import goes on to its next row.
   @discardableResult
   func insert<Row: Entry>(_ entry: Row) throws -> Row.Object {
     let object: Row.Object = Row.Object(context: context)
     object.id = entry.id
-    try entry.write(to: object, in: self)
+    do {
+      try entry.write(to: object, in: self)
+    } catch {
+      context.delete(object)
+      throw error
+    }
     return object
   }
 

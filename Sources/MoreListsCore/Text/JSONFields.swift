@@ -25,13 +25,9 @@ package struct JSONFields: Decodable {
     do {
       return try JSONDecoder().decode(type, from: data)
     } catch {
-      var detail: String = ""
-      if case DecodingError.dataCorrupted(let context) = error,
-        let cause: NSError = context.underlyingError as NSError?
-      {
-        detail = (cause.userInfo[NSDebugDescriptionErrorKey] as? String).map { ": \($0)" } ?? ""
-      }
-      throw Refusal.invalid(field: field, message: "The \(field) is not valid JSON\(detail)")
+      throw Refusal.invalid(
+        field: field,
+        message: "The \(field) is not valid JSON\(fault(in: data).map { ": \($0)" } ?? "")")
     }
   }
 
@@ -69,6 +65,16 @@ package struct JSONFields: Decodable {
     return path.last.flatMap { try? owner?.value($0, expecting: "") }
   }
 
+  /// What is wrong with a document, and where. On Linux, `JSONDecoder` does not say.
+  private static func fault(in data: Data) -> String? {
+    do {
+      _ = try JSONSerialization.jsonObject(with: data)
+      return nil
+    } catch {
+      return ((error as NSError).userInfo[NSDebugDescriptionErrorKey] as? String)?.printable
+    }
+  }
+
   /// Bounds the stack and memory that decoding will take.
   private static func checkSize(of data: Data, field: String) throws {
     var depth: Int = 0
@@ -78,6 +84,8 @@ package struct JSONFields: Decodable {
     try data.withUnsafeBytes { bytes in
       for byte in bytes {
         switch Unicode.Scalar(byte) {
+        // The decoder would take UTF-16 too, whose quotes and brackets cannot be counted here.
+        case "\0": throw Refusal.invalid(field: field, message: "The \(field) is not UTF-8 text")
         case _ where isEscaped: isEscaped = false
         case "\\": isEscaped = true
         case "\"": isInString.toggle()

@@ -51,9 +51,7 @@ extension String {
 
   /// One trimmed line that may be empty. Throws `Refusal.invalid` if it is too long.
   func validLine(_ field: String) throws -> String {
-    let text: String = try validText(field, limit: Limits.name)
-    guard text.utf8.contains(where: { $0 < 0x20 }) else { return text }
-    return String(scalars: text.unicodeScalars.map { $0.value < 0x20 ? " " : $0 })
+    try validText(field, limit: Limits.name).printable
   }
 
   /// One trimmed line with something to see in it.
@@ -87,8 +85,17 @@ extension String {
     return other.isEmpty || parts.contains(Keys(other).name) ? self : self + separator + other
   }
 
+  /// The text on one line, without the control characters that a terminal would obey.
+  var printable: String {
+    guard unicodeScalars.contains(where: { $0.value < 0x20 || $0.isStrayControl }) else {
+      return self
+    }
+    return String(
+      scalars: unicodeScalars.filter { !$0.isStrayControl }.map { $0.value < 0x20 ? " " : $0 })
+  }
+
   /// The start of the text, in quotes, for a message.
   var quoted: String {
-    "“\(String(scalars: unicodeScalars.prefix(60)))\(unicodeScalars.count > 60 ? "…" : "")”"
+    "“\(String(scalars: unicodeScalars.prefix(60)).printable)\(unicodeScalars.count > 60 ? "…" : "")”"
   }
 }

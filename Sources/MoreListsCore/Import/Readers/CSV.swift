@@ -6,14 +6,17 @@ enum CSV {
   struct Row {
     /// The line that the row starts on.
     let line: Int
-    var cells: [String]
+    /// Without the empty ones at its end.
+    let cells: [String]
+    /// Whether the row has no delimiter outside quotes, not even before an empty cell.
+    let isUndivided: Bool
   }
 
   private final class Collector {
     var rows: [Row] = []
     var cells: [String] = []
     var line: Int = 0
-    var firstLine: Int?
+    var firstLine: Int = 1
     var isTooWide: Bool = false
   }
 
@@ -22,7 +25,8 @@ enum CSV {
   /// - Parameter isWhole: False for the start of a file, which may end inside quotes.
   static func rows(in text: String, delimiter: UInt8, isWhole: Bool = true) throws -> [Row] {
     var parser: csv_parser = csv_parser()
-    csv_init(&parser, 0)
+    // Without this option a blank line ends no row, and would pass for the start of the next.
+    csv_init(&parser, UInt8(CSV_REPALL_NL))
     defer { csv_free(&parser) }
     csv_set_delim(&parser, delimiter)
     // The buffer grows by this much at a time; the default of 128 makes a long cell quadratic.
@@ -34,7 +38,6 @@ enum CSV {
     // libcsv does not count lines, so it is given one at a time.
     while let end: Int = bytes.firstIndex(of: 0x0A) {
       collector.line += 1
-      if end > bytes.startIndex { collector.firstLine = collector.firstLine ?? collector.line }
       let isRead: Bool = bytes[...end].withUnsafeBytes {
         csv_parse(&parser, $0.baseAddress, $0.count, endCell, endRow, context) == $0.count
       }
@@ -50,8 +53,7 @@ enum CSV {
     // Real exports have stray quotes, so only the end is strict. It needs both options.
     csv_set_opts(&parser, UInt8(CSV_STRICT | CSV_STRICT_FINI))
     guard csv_fini(&parser, endCell, endRow, context) == 0 || !isWhole else {
-      throw Refusal.badFile(
-        "A quote in the row on line \(collector.firstLine ?? collector.line) is never closed")
+      throw Refusal.badFile("A quote in the row on line \(collector.firstLine) is never closed")
     }
     return withExtendedLifetime(collector) { collector.rows }
   }
@@ -75,10 +77,12 @@ enum CSV {
     let collector: Collector = Unmanaged.fromOpaque(context).takeUnretainedValue()
     if let last: Int = collector.cells.lastIndex(where: { !$0.trimmed.isEmpty }) {
       collector.rows.append(
-        Row(line: collector.firstLine ?? collector.line, cells: Array(collector.cells[...last])))
+        Row(
+          line: collector.firstLine, cells: Array(collector.cells[...last]),
+          isUndivided: collector.cells.count == 1))
     }
     collector.cells.removeAll(keepingCapacity: true)
-    collector.firstLine = nil
+    collector.firstLine = collector.line + 1
   }
 
   /// One row, with a spreadsheet's formulas disarmed.

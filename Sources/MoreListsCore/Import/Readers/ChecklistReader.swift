@@ -5,6 +5,7 @@ enum ChecklistReader {
   private typealias Line = (number: Int, text: String)
 
   private static let escape: Pattern = Pattern(#"\\([!-/:-@\[-`{-~])"#)
+  private static let headingOrRule: Pattern = Pattern(#"^(?:#{1,6} |[-*_=]{3,}+\s*$)"#)
 
   /// Nil if the text has no boxes.
   static func readBoxes(_ text: String, into builder: inout ImportBuilder) throws -> ImportFile? {
@@ -23,7 +24,7 @@ enum ChecklistReader {
     }
     for (number, content) in lines {
       if content.hasPrefix("# "), isExport || (title == nil && isFirst) {
-        title = unescaped(String(content.dropFirst(2))).trimmed
+        title = headingText(content)
       }
       guard let line: ListLine = ListLine(content) else { continue }
       guard line.mark != nil else {
@@ -45,15 +46,37 @@ enum ChecklistReader {
   static func readLines(_ text: String, isMarkdown: Bool, into builder: inout ImportBuilder) throws
     -> ImportFile
   {
-    for (number, content) in try isMarkdown ? prose(text) : numbered(text) {
+    var title: String?
+    var isFirst: Bool = true
+    // Among bullets, a line such as "# Shopping" is Markdown whatever the file is called.
+    let lines: [Line] = try isMarkdown ? prose(text) : numbered(text)
+    let hasHeadings: Bool = isMarkdown || lines.contains { ListLine($0.text)?.hasBullet == true }
+    for (number, content) in lines {
       guard let line: ListLine = ListLine(content) else { continue }
+      defer { isFirst = false }
+      if hasHeadings, isHeadingOrRule(content) {
+        if isFirst, content.hasPrefix("# ") {
+          title = headingText(content)
+        } else {
+          builder.remark("Headings and rules are not items", line: number)
+        }
+        continue
+      }
       try builder.add(line: number) {
-        TodoItem(name: line.text, done: line.isDone, list: $0.todoList())
+        TodoItem(name: line.text, done: line.isDone, list: $0.todoList(named: title ?? ""))
       }
     }
     let file: ImportFile = builder.file(format: "Plain lines")
     guard !file.records.isEmpty else { throw Refusal.badFile("The file holds nothing to import") }
     return file
+  }
+
+  private static func isHeadingOrRule(_ line: String) -> Bool {
+    line.utf8.first.map("#-*_=".utf8.contains) == true && headingOrRule.groups(in: line) != nil
+  }
+
+  private static func headingText(_ line: String) -> String {
+    unescaped(String(line.dropFirst(2))).trimmed
   }
 
   private static func unescaped(_ text: String) -> String {

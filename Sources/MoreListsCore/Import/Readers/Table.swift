@@ -31,6 +31,8 @@ struct Table {
 
   let kind: TableKind
   let headerLine: Int
+  /// The lines above the header that are not empty.
+  let titleLines: [Int]
   let records: [Record]
 
   /// Finds the delimiter and the row that name the most known columns; nil if none does.
@@ -57,8 +59,10 @@ struct Table {
     let width: Int = header.row.cells.count
     kind = header.kind
     headerLine = header.row.line
-    records = try CSV.rows(in: text, delimiter: width == 1 ? 0x1F : header.delimiter)
-      .filter { $0.line > header.row.line && $0.cells != ["```"] }
+    let rows: [CSV.Row] = try CSV.rows(in: text, delimiter: width == 1 ? 0x1F : header.delimiter)
+      .filter { !$0.isUndivided || $0.cells != ["```"] }
+    titleLines = rows.prefix { $0.line < header.row.line }.map(\.line)
+    records = rows.filter { $0.line > header.row.line }
       .map { Self.unwrapped($0, delimiter: header.delimiter, width: width) }
       .map { Record(line: $0.line, cells: $0.cells, header: header) }
   }
@@ -78,10 +82,10 @@ struct Table {
 
   /// A spreadsheet that did not know the delimiter saves a whole row as one quoted cell.
   private static func unwrapped(_ row: CSV.Row, delimiter: UInt8, width: Int) -> CSV.Row {
-    guard width >= 3, row.cells.count == 1,
+    guard width >= 3, row.isUndivided,
       row.cells[0].utf8.count(where: { $0 == delimiter }) >= width - 1,
       let inner: [CSV.Row] = try? CSV.rows(in: row.cells[0], delimiter: delimiter), inner.count == 1
     else { return row }
-    return CSV.Row(line: row.line, cells: inner[0].cells)
+    return CSV.Row(line: row.line, cells: inner[0].cells, isUndivided: false)
   }
 }

@@ -15,6 +15,9 @@ enum TableReader {
   ]
 
   static func read(_ table: Table, into builder: inout ImportBuilder) throws -> ImportFile {
+    for line in table.titleLines {
+      builder.remark("Rows above the header were left out", line: line)
+    }
     if table.records.isEmpty {
       builder.remark("There are no rows below the header", line: table.headerLine)
     }
