@@ -38,7 +38,7 @@ let tools: [Target] = [
 let webAssets: [String] = [
   "app.js", "base.css", "checkmark.png", "dialogs.js", "editor.js", "forms.css", "icon-192.png",
   "icon-512.png", "icon.svg", "import.js", "lists.css", "live.js", "manifest.webmanifest",
-  "photo.js", "server.js", "suggest.js", "swipe.js", "symbols.svg", "time.js",
+  "photo.js", "server.js", "suggest.js", "swipe.js", "symbols.svg", "time.js", "worker.js",
 ]
 
 let app: [Target] = [

@@ -18,6 +18,7 @@ enum Assets {
     "suggest.js": PackageResources.suggest_js,
     "swipe.js": PackageResources.swipe_js,
     "time.js": PackageResources.time_js,
+    "worker.js": PackageResources.worker_js,
     "checkmark.png": PackageResources.checkmark_png,
     "icon-192.png": PackageResources.icon_192_png,
     "icon-512.png": PackageResources.icon_512_png,
@@ -44,11 +45,13 @@ enum Assets {
   }
 
   static func register(on router: inout Router) {
+    router.on("GET", "/assets/:version/offline.html") { _ in .html(offlinePage()) }
     router.on("GET", "/assets/:version/:name") { request in
       guard let name: String = request.parameters["name"], let data: Data = files[name],
         let type: String = name.split(separator: ".").last.flatMap({ types[$0] })
       else { throw Refusal.notFound("file") }
       return Response(data, type: type).with("Cache-Control", "public, max-age=31536000, immutable")
+        .with("Service-Worker-Allowed", "/")
     }
   }
 }

@@ -1,5 +1,6 @@
 import subprocess
 import time
+from contextlib import closing
 
 import pytest
 from harness import Server
@@ -61,6 +62,15 @@ def test_the_token_is_private_and_outlives_a_restart(guarded, store):
     }
     assert guarded.request("POST", "/api/lists", {"name": "A"}, headers).status == 201
     assert store.with_suffix(".sqlite.token").stat().st_mode & 0o077 == 0
+
+
+def test_cookies_may_come_in_several_headers(guarded):
+    with closing(guarded.connect()) as connection:
+        connection.putrequest("GET", "/sign-in")
+        connection.putheader("Cookie", "other=1")
+        connection.putheader("Cookie", f"morelists-token={guarded.token}")
+        connection.endheaders()
+        assert connection.getresponse().headers["Location"] == "/"
 
 
 def test_wrong_guesses_are_slowed(guarded):

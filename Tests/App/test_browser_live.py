@@ -1,3 +1,5 @@
+from datetime import UTC, datetime, timedelta
+
 from harness import morelists
 from playwright.sync_api import expect
 from ui import press, save, submit, titles
@@ -52,3 +54,25 @@ def test_typed_text_outlasts_the_server(server, visit):
     expect(page.locator("#offline")).to_be_empty()
     press(page, "Done")
     expect(titles(page)).to_have_text(["Shop"])
+
+
+def test_the_installed_app_waits_for_its_server(server, visit):
+    server.add_list("Shop")
+    page = visit(server.url, phone=True)
+    page.add_init_script("matchMedia = () => ({ matches: true })")
+    page.reload()
+    page.evaluate("navigator.serviceWorker.ready")
+    server.stop()
+    page.reload()
+    expect(page.locator(".splash")).to_contain_text("Can’t reach the server")
+    expect(page.locator(".splash")).to_have_css("text-align", "center")
+    server.start()
+    expect(titles(page)).to_have_text(["Shop"])
+
+
+def test_a_countdown_turns_round_at_lift_off(server, visit):
+    page = visit(server.url)
+    path = f"/api/launch-lists/{server.add('/api/launch-lists', name='L')['id']}/launches"
+    soon = (datetime.now(UTC) + timedelta(seconds=4)).isoformat()
+    page.goto(f"{server.url}/launch/{server.add(path, name='Vega', launchDate=soon)['id']}")
+    expect(page.get_by_text("Since lift-off")).to_be_visible()

@@ -1,6 +1,6 @@
 import re
 
-from harness import FIXTURES
+from harness import FIXTURES, png
 from playwright.sync_api import expect
 from ui import follow, press, save, submit, titles
 
@@ -138,3 +138,61 @@ def test_import_with_a_preview_then_export(server, visit):
     with page.expect_download() as download:
         press(page, "Export")
     assert "Moss (Abridged),,,,,,,,,Zoë Lind" in download.value.path().read_text()
+
+
+def test_every_list_and_tag_is_offered(server, visit):
+    numbers = range(1, 521)
+    for table in [
+        "List,Item\n" + "".join(f"List {n},Salt\n" for n in numbers),
+        "List,Launch,Date,Tags\n" + "".join(f"L {n},V {n},2030-01-01,t {n}\n" for n in numbers),
+    ]:
+        assert server.request("POST", "/api/import", table.encode()).status == 200
+    page = visit(f"{server.url}/lists/{server.get('/api/lists?q=520')['items'][0]['id']}")
+    press(page, "Edit Salt")
+    expect(page.get_by_label("Move to").locator(":checked")).to_have_text("List 520")
+
+    page.goto(f"{server.url}/launch/{server.get('/api/launches?q=520')['items'][0]['id']}")
+    press(page, "Edit")
+    page.locator("fieldset").get_by_text("L 1", exact=True).click()
+    press(page, "Save")
+    expect(page.get_by_text("L 1, L 520")).to_be_visible()
+
+    page.goto(f"{server.url}/launches/all")
+    page.get_by_label("Filter by tag").select_option("t 520")
+    expect(titles(page)).to_have_text(["V 520"])
+    page.goto(f"{server.url}/launches")
+    assert page.get_by_role("link", name="Show all 520").get_attribute("href") == "/tags"
+    page.goto(f"{server.url}/tags?offset=519")
+    expect(titles(page)).to_have_text(["t 520"])
+
+
+def test_back_returns_to_the_page_that_led_to_a_launch(preview, visit):
+    page = visit(f"{preview.url}/launches")
+    follow(page, "Watch list")
+    page.get_by_label("When").select_option("past")
+    expect(titles(page)).to_have_text(["Falcon Heavy demo"])
+    follow(page, "Falcon Heavy demo")
+    follow(page, "Back")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Watch list")
+    expect(titles(page)).to_have_text(["Falcon Heavy demo"])
+
+
+def test_a_photo_is_not_dropped_from_several_lines(server, visit):
+    page = visit(f"{server.url}/lists/{server.add_list('Shop')}")
+    press(page, "Add Item")
+    page.get_by_label("Item name").fill("Salt\nTea")
+    photo = {"name": "a.png", "mimeType": "image/png", "buffer": png()}
+    page.get_by_label("Choose Photo").set_input_files(photo)
+    press(page, "Done")
+    expect(page.get_by_text("A photo goes with one item")).to_be_visible()
+    press(page, "Remove Photo")
+    press(page, "Done")
+    expect(titles(page)).to_have_text(["Salt", "Tea"])
+
+
+def test_a_file_past_the_limit_is_not_sent(server, visit, tmp_path):
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(200 << 20)
+    page = visit(f"{server.url}/transfer")
+    page.get_by_label("File").set_input_files(file.name)
+    expect(page.get_by_text("the limit is 50 MB")).to_be_visible()

@@ -56,10 +56,8 @@ extension Session {
   }
 
   /// Entries without their counts, for a menu.
-  package func names<Row: Entry>(_ query: Query<Row>, limit: Int) throws -> [Row] {
-    let request: NSFetchRequest<Row.Object> = try request(query)
-    request.fetchLimit = limit
-    return try context.fetch(request).map(Row.init)
+  package func names<Row: Entry>(_ query: Query<Row>) throws -> [Row] {
+    try objects(query).map(Row.init)
   }
 
   package func count<Row: Entry>(_ query: Query<Row>) throws -> Int {

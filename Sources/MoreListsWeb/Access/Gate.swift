@@ -5,7 +5,7 @@ import Web
 /// Turns away requests from other sites and, where there is a token, from those who lack it.
 final class Gate: Sendable {
   private static let cookieName: String = "morelists-token"
-  /// Wrong guesses, from everyone together, are answered one at a time at this interval.
+  /// Wrong guesses, from everyone together, get their 401 one at a time at this interval.
   private static let guessInterval: Duration = .milliseconds(500)
   private static let longestWait: Duration = .seconds(3)
 

@@ -5,7 +5,7 @@ func signInPage(wasWrong: Bool) -> HTML {
   document(
     title: "Sign In",
     body: """
-      <main class="sign-in">
+      <main class="splash">
         <img src="\(Assets.path("icon.svg"))" alt="" width="88" height="88">
         <h1>MoreLists</h1>
         <p>Open the sign-in link that the server printed, or paste its token here.</p>

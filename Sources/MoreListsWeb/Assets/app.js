@@ -1,12 +1,12 @@
 // Connects the page's controls to the API.
 
 import { alertUser, quoted, toast } from "./dialogs.js";
-import { openSheet } from "./editor.js";
+import { openToAdd, openToEdit } from "./editor.js";
 import { startImporting } from "./import.js";
 import { navigate, refresh, startLiveUpdates } from "./live.js";
 import { send } from "./server.js";
 import { startSwiping } from "./swipe.js";
-import { showCountdowns, showTimes } from "./time.js";
+import { showTimes, startCountdowns } from "./time.js";
 
 const report = (title) => (failure) => alertUser(title, [failure.message]);
 
@@ -65,14 +65,23 @@ function applyFilters(form) {
   navigate(new URLSearchParams([...new FormData(form)].filter(([, value]) => value)));
 }
 
+/** Returns to the page that led here, with its filters and its place, if that was one of ours. */
+function goBack(click) {
+  if (!document.referrer.startsWith(`${location.origin}/`) || history.length < 2) return;
+  click.preventDefault();
+  history.back();
+}
+
 addEventListener("click", (event) => {
   const control = event.target.closest("button, a");
   if (!control) return;
-  if (control.dataset.sheet) openSheet(control.dataset).catch(report("Could not open"));
+  if (control.dataset.add) openToAdd(control);
+  else if (control.dataset.edit) openToEdit(control).catch(report("Could not open"));
   else if (control.dataset.delete) whileBusy(control, remove).catch(report("Not deleted"));
   else if (control.dataset.undo) whileBusy(control, undo).catch(report("Not restored"));
   // Following a link now would swap the app for the browser's error page.
   else if (control.href && document.getElementById("offline").textContent) event.preventDefault();
+  else if (control.matches("[data-returns]")) goBack(event);
 });
 
 addEventListener("input", ({ target }) => {
@@ -96,6 +105,10 @@ if (sessionStorage.toast) toast(...JSON.parse(sessionStorage.toast));
 sessionStorage.removeItem("toast");
 document.querySelectorAll("#import").forEach(startImporting);
 showTimes(document);
-setInterval(() => showCountdowns(document), 1000);
+startCountdowns(refresh);
 startSwiping();
 startLiveUpdates();
+// Only an installed app gets the worker: in a tab it would outstay MoreLists on a shared port.
+if (matchMedia("(display-mode: standalone)").matches) {
+  navigator.serviceWorker?.register(new URL("worker.js", import.meta.url), { scope: "/" }).catch(() => {});
+}

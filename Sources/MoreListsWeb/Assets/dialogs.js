@@ -7,7 +7,8 @@ export function element(tag, properties = {}, ...children) {
 }
 
 export function quoted(name) {
-  return `“${name.length > 60 ? `${name.slice(0, 60)}…` : name}”`;
+  const characters = [...name];
+  return `“${characters.length > 60 ? `${characters.slice(0, 60).join("")}…` : name}”`;
 }
 
 /** Shows a dialog until it closes, then removes it and resolves to its return value. */

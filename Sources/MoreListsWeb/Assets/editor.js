@@ -3,7 +3,7 @@
 import { alertUser, element, present, quoted, toast } from "./dialogs.js";
 import { refresh } from "./live.js";
 import { photoField } from "./photo.js";
-import { get, send } from "./server.js";
+import { get, readHTML, send } from "./server.js";
 import { lookUp, nameOf, suggest } from "./suggest.js";
 import { localValue } from "./time.js";
 
@@ -113,6 +113,9 @@ class Editor {
   async add() {
     const text = this.nameField.value.trim();
     if (text.includes("\n")) {
+      if (this.form.querySelector(".photo [type=file]").files.length) {
+        throw new Error("A photo goes with one item. Remove it, or add one line.");
+      }
       const response = await send("POST", this.path.replace(/items$/, "lines"), { text });
       await this.finish();
       return reportLines(await response.json());
@@ -155,10 +158,19 @@ class Editor {
   }
 }
 
-export async function openSheet({ sheet, path }) {
-  const entry = sheet.startsWith("edit") ? await get(path) : null;
+function open(sheet, path, entry) {
   if (document.querySelector("dialog[open]")) return;
-  const dialog = document.importNode(document.getElementById(sheet).content.firstElementChild, true);
+  const dialog = document.importNode(sheet.querySelector("dialog"), true);
   new Editor(dialog, path, entry);
   present(dialog);
+}
+
+export function openToAdd(button) {
+  open(button.nextElementSibling.content, button.dataset.add, null);
+}
+
+export async function openToEdit({ dataset: { edit: path, sheet } }) {
+  // The entry comes first, so that the sheet offers every list that it is in.
+  const entry = await get(path);
+  open(await readHTML(await send("GET", sheet)), path, entry);
 }

@@ -1,7 +1,7 @@
 // The import form: a preview first, then the import itself.
 
 import { element } from "./dialogs.js";
-import { send } from "./server.js";
+import { readHTML, send } from "./server.js";
 
 export function startImporting(form) {
   const report = form.querySelector("#report");
@@ -15,8 +15,11 @@ export function startImporting(form) {
     report.replaceChildren(element("p", { className: "summary" }, dryRun ? "Reading…" : "Importing…"));
     try {
       if (!chosen && !text.value.trim()) throw new Error("Choose a file, or paste some text.");
-      const html = await (await send("POST", `/transfer?${query}`, chosen ?? new Blob([text.value]))).text();
-      if (turn === latest) report.replaceChildren(...new DOMParser().parseFromString(html, "text/html").body.children);
+      const upload = chosen ?? new Blob([text.value]);
+      // The server would refuse it too, but a browser that is still sending may never hear why.
+      if (upload.size > file.dataset.limit) throw new Error(`Too large: the limit is ${file.dataset.limit >> 20} MB.`);
+      const page = await readHTML(await send("POST", `/transfer?${query}`, upload));
+      if (turn === latest) report.replaceChildren(...page.body.children);
     } catch ({ message }) {
       if (turn === latest) report.replaceChildren(element("p", { className: "error", role: "alert" }, message));
     }

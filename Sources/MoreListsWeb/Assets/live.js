@@ -1,6 +1,6 @@
 // Keeps the page equal to the server's, changing only what differs, and pages long lists.
 
-import { reach, showReachable } from "./server.js";
+import { reach, readHTML, showReachable } from "./server.js";
 import { showTimes } from "./time.js";
 
 const main = document.querySelector("main");
@@ -18,7 +18,7 @@ async function fetchPage(address) {
   const response = await reach(address);
   if (response.status === 401) location.reload();
   if (!response.ok && response.status !== 404) throw new Error(response.statusText);
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const page = await readHTML(response);
   showTimes(page);
   return page;
 }
@@ -48,7 +48,6 @@ function morph(current, wanted) {
     if (current.data !== wanted.data) current.data = wanted.data;
     return;
   }
-  if (current.matches("template")) return current.replaceWith(wanted);
   if (current.matches("[data-keep], [data-busy], select:focus")) return;
   if (!current.matches(".row")) {
     for (const { name } of [...current.attributes]) if (!wanted.hasAttribute(name)) current.removeAttribute(name);

@@ -3,7 +3,7 @@
 const UNREACHABLE = "Can’t reach the server.";
 
 /** A request that was refused, or that never arrived. `problem` is the API's error object. */
-export class Failure extends Error {
+class Failure extends Error {
   constructor(problem) {
     super(problem.message);
     this.problem = problem;
@@ -24,7 +24,8 @@ export async function reach(path, options = {}, seconds = 20) {
   const isReachable = response !== null && ![502, 504].includes(response.status);
   showReachable(isReachable);
   if (isReachable) return response;
-  throw new Failure({ error: "offline", message: `${UNREACHABLE} This is not saved yet.` });
+  const isReading = (options.method ?? "GET") === "GET";
+  throw new Failure({ error: "offline", message: isReading ? UNREACHABLE : `${UNREACHABLE} This is not saved yet.` });
 }
 
 /** Sends a Blob as it is and anything else as JSON. Throws a Failure unless the answer is 2xx. */
@@ -38,4 +39,8 @@ export async function send(method, path, body) {
 
 export async function get(path) {
   return (await send("GET", path)).json();
+}
+
+export async function readHTML(response) {
+  return new DOMParser().parseFromString(await response.text(), "text/html");
 }

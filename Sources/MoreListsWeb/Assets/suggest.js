@@ -19,7 +19,7 @@ export function suggest(field, scope, except) {
   field.after(box);
 
   function choice(entry) {
-    const button = element("button", { type: "button" }, nameOf(entry));
+    const button = element("button", { type: "button", dir: "auto" }, nameOf(entry));
     button.addEventListener("click", () => {
       field.value = nameOf(entry);
       if (entry.author) field.form.elements.author.value = entry.author;

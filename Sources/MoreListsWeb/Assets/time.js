@@ -23,10 +23,11 @@ function countdown({ countdown: instant, style, precision }) {
   if (precision !== "time") return `${style === "long" ? "about " : "~"}${dayCount}`;
   if (style === "long") return days > 99 ? dayCount : days > 0 ? `${dayCount} ${clock}` : clock;
   if (left <= 0) return "Launched";
+  if (days > 9) return `in ${days}d`;
   return days > 0 ? `in ${days}d ${Number(clock.slice(0, 2))}h` : `in ${clock}`;
 }
 
-export function showCountdowns(root) {
+function showCountdowns(root) {
   for (const node of root.querySelectorAll("[data-countdown]")) {
     const text = countdown(node.dataset);
     if (node.textContent !== text) node.textContent = text;
@@ -38,6 +39,19 @@ export function showTimes(root) {
     node.textContent = spellings[node.dataset.precision](new Date(node.dateTime));
   }
   showCountdowns(root);
+}
+
+/** Keeps the countdowns running, and calls `onLiftOff` just after one has run out. */
+export function startCountdowns(onLiftOff) {
+  let before = Date.now();
+  setInterval(() => {
+    const now = Date.now();
+    const instants = [...document.querySelectorAll("[data-countdown]")].map((node) => Date.parse(node.dataset.countdown));
+    // The server's clock may be a little behind.
+    if (instants.some((instant) => before < instant && instant <= now)) setTimeout(onLiftOff, 1000);
+    before = now;
+    showCountdowns(document);
+  }, 1000);
 }
 
 /** The value of a datetime-local field that shows this instant. */

@@ -21,13 +21,13 @@ enum BookPages {
     return Screen(
       Tab.books.rawValue, tab: .books,
       subtitle: (page.total < total ? "\(page.total.grouped) of " : "") + total.counting("book"),
-      actions: addButton(.book), content: content, sheets: [sheet(isEditing: false)])
+      actions: addButton(.book), content: content)
   }
 
   static func detail(_ request: Request, _ session: Session) throws -> Screen {
     let book: BookEntry = try session.entry(BookEntry.self, request.id())
     return Screen(
-      book.title, tab: .books, back: Tab.books.path, subtitle: book.author,
+      book.title, tab: .books, back: Tab.books.path, isDetail: true, subtitle: book.author,
       actions: editButton(book),
       content: """
         <div class="showcase" data-key="cover">\(book.cover)\
@@ -36,23 +36,20 @@ enum BookPages {
           fact("Genre", "\(book.genre?.rawValue ?? "None")"),
           fact("Rating", "\(book.rating.map { "\($0) of 5" } ?? "Unrated")")))
         \(if: !book.review.isEmpty, "\(heading("Review"))\(prose(book.review))")
-        """,
-      sheets: [sheet(isEditing: true)])
+        """)
   }
 
-  private static func sheet(isEditing: Bool) -> Sheet {
+  static func fields(isEditing: Bool) -> HTML {
     let genre: HTML = menu("Genre", name: "genre", genres + (isEditing ? [("", "None")] : []))
-    return Sheet(
-      kind: .book, isEditing: isEditing,
-      fields: """
-        \(fieldGroup(
-          nameField("Name of book", name: "title"), textField("author", "Author's name"),
-          labelled("Genre", genre)))
-        <h3><label for="review">Write a review</label></h3>
-        \(fieldGroup(
-          #"<textarea id="review" name="review" rows="5" dir="auto"></textarea>"#,
-          starControl(isEditing ? nil : 3)))
-        """)
+    return """
+      \(fieldGroup(
+        nameField("Name of book", name: "title"), textField("author", "Author's name"),
+        labelled("Genre", genre)))
+      <h3><label for="review">Write a review</label></h3>
+      \(fieldGroup(
+        #"<textarea id="review" name="review" rows="5" dir="auto"></textarea>"#,
+        starControl(isEditing ? nil : 3)))
+      """
   }
 
   private static func starControl(_ rating: Int?) -> HTML {
@@ -108,7 +105,8 @@ enum BookPages {
 extension BookEntry: Listed {
   var cell: HTML {
     linkCell(
-      to: "/books/\(id)", badge: cover, title: title, detail: "\(author)", value: stars(rating))
+      to: "/books/\(id)", badge: cover, title: title, detail: "<bdi>\(author)</bdi>",
+      value: stars(rating))
   }
 
   fileprivate var cover: HTML {

@@ -3,10 +3,13 @@ import MoreListsCore
 import Web
 
 extension Launch: Listed {
+  private static let tagsInRow: Int = 6
+
   var cell: HTML {
+    let shown: [HTML] = tags.prefix(Self.tagsInRow).map { "<bdi>\($0)</bdi>" }
     let detail: HTML = """
-      \(date)\(if: !launchpad.isEmpty, "<br>\(launchpad)")\
-      <span class="tags">\(tags.map { "<span>\($0)</span>" })</span>
+      \(date)\(if: !launchpad.isEmpty, "<bdi>\(launchpad)</bdi>")\
+      <span class="tags">\(shown)\(if: tags.count > shown.count, "<span>+\(tags.count - shown.count)</span>")</span>
       """
     let dot: HTML =
       isViewed
@@ -27,7 +30,7 @@ extension Launch: Listed {
   var banner: HTML {
     """
     <a class="hero" data-key="next" href="/launch/\(id.uuidString)">\(Symbol.rocket.html)\
-    <small>Next up · \(name)</small>\(countdown(style: "long"))</a>
+    <small>Next up · <bdi>\(name)</bdi></small>\(countdown(style: "long"))</a>
     """
   }
 
@@ -46,24 +49,15 @@ extension Launch: Listed {
   }
 }
 
-enum LaunchSheet {
-  static let adding: Sheet = Sheet(kind: .launch, isEditing: false, fields: fields)
-
-  static func editing(lists: [LaunchList]) -> Sheet {
-    let choices: [HTML] = lists.map {
-      labelled(
-        $0.name, #"<input type="checkbox" class="tick" name="lists" value="\#($0.id.uuidString)">"#)
-    }
-    return .editing(
-      .launch, "\(fields)<fieldset><legend>Lists</legend>\(fieldGroup("\(choices)"))</fieldset>")
+extension LaunchList: Listed {
+  var cell: HTML {
+    linkCell(
+      to: "/launch-lists/\(id)", badge: badge(.rocket), title: name, value: countValue(launchCount))
   }
+}
 
-  private static let fields: HTML = """
-    \(fieldGroup(nameField("Launch name"), textField("launchpad", "Launchpad")))
-    \(fieldGroup(
-      labelled("Date", #"<input type="datetime-local" name="launchDate" required>"#),
-      labelled("Viewed", #"<input type="checkbox" class="switch" name="isViewed">"#)))
-    \(fieldGroup(textField("tags", "Tags, separated by commas")))
-    \(fieldGroup(#"<textarea name="notes" rows="4" placeholder="Notes" aria-label="Notes" dir="auto"></textarea>"#))
-    """
+extension LaunchTag: Listed {
+  var cell: HTML {
+    linkCell(to: "/tags/\(id)", badge: badge(.tag), title: title, value: countValue(launchCount))
+  }
 }

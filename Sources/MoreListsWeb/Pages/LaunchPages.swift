@@ -8,10 +8,13 @@ enum LaunchPages {
     case upcoming, past
   }
 
+  /// How many tags Launches shows before it links to them all.
+  private static let chipCount: Int = 40
+
   static func overview(_ request: Request, _ session: Session) throws -> Screen {
     let page: Page<LaunchList> = try session.page(.all, offset: request.offset)
     let next: Launch? = try session.rows(.all.upcoming(at: .now), limit: 1).first
-    let tags: [LaunchTag] = try session.rows(.all, limit: Pages.choiceLimit)
+    let tags: Page<LaunchTag> = try session.page(.all, size: chipCount)
     let total: Int = try session.count(Query<Launch>.all)
     let everything: HTML = linkCell(
       to: "/launches/all", badge: #"<span class="badge">\#(Symbol.search.html)</span>"#,
@@ -26,9 +29,9 @@ enum LaunchPages {
         \(next?.banner)
         \(rows(page, for: request, empty: empty))
         \(if: total > 0, group("all", [#"<li class="row"><div class="cell">\#(everything)</div></li>"#]))
-        \(if: !tags.isEmpty, "\(heading("Tags"))\(chips(tags))")
-        """,
-      sheets: [Sheet(kind: .launchList, isEditing: false, fields: ListPages.listFields)])
+        \(if: tags.total > 0, "\(heading("Tags"))\(chips(tags.rows))")
+        \(if: tags.nextOffset != nil, #"<a class="all" href="/tags">Show all \#(tags.total.grouped)</a>"#)
+        """)
   }
 
   static func all(_ request: Request, _ session: Session) throws -> Screen {
@@ -39,46 +42,52 @@ enum LaunchPages {
     let list: LaunchList = try session.entry(LaunchList.self, request.id())
     return try timeline(
       list.name, .launches(in: list.id), in: list, request, session,
-      actions: "\(editButton(list))\(addButton(.launch, path: list.apiPath + "/launches"))",
-      sheets: [.editing(.launchList, ListPages.listFields), LaunchSheet.adding])
+      actions: "\(editButton(list))\(addButton(.launch, path: list.apiPath + "/launches"))")
+  }
+
+  static func tags(_ request: Request, _ session: Session) throws -> Screen {
+    let page: Page<LaunchTag> = try session.page(.all, offset: request.offset)
+    return Screen(
+      "Tags", tab: .launches, back: Tab.launches.path, subtitle: page.total.counting("tag"),
+      content: rows(
+        page, for: request, empty: emptyState(.tag, "No tags yet", "Give some to a launch.")))
   }
 
   static func tag(_ request: Request, _ session: Session) throws -> Screen {
     let tag: LaunchTag = try session.entry(LaunchTag.self, request.id())
     return try timeline(
-      tag.title, .launches(taggedBy: tag.id), request, session, actions: editButton(tag),
-      sheets: [.editing(.tag, fieldGroup(nameField("Tag title", name: "title")))])
+      tag.title, .launches(taggedBy: tag.id), request, session, actions: editButton(tag))
   }
 
   static func detail(_ request: Request, _ session: Session) throws -> Screen {
     let launch: Launch = try session.entry(Launch.self, request.id())
     let lists: [LaunchList] = try launch.lists.map { try session.entry(LaunchList.self, $0) }
       .sorted { Keys($0.name).sort < Keys($1.name).sort }
-    let tags: [LaunchTag] = try session.names(.tags(of: launch.id), limit: Limits.tagsPerLaunch)
+    let tags: [LaunchTag] = try session.names(.tags(of: launch.id))
     let viewed: HTML = """
       <input type="checkbox" class="switch" name="isViewed" data-path="\(launch.apiPath)" \
       \(if: launch.isViewed, "checked")>
       """
     return Screen(
       launch.name, tab: .launches, back: lists.first.map { "/launch-lists/\($0.id)" },
+      isDetail: true,
       actions: editButton(launch),
       content: """
         \(launch.hero)
         <div class="fields" data-key="facts">
           \(fact("Date", launch.date))
           \(if: !launch.launchpad.isEmpty, fact("Launchpad", "\(launch.launchpad)"))
-          \(fact("Lists", "\(lists.map(\.name).joined(separator: ", "))"))
+          \(fact("Lists", "\(lists.map { "\(if: $0.id != lists[0].id, ", ")<bdi>\($0.name)</bdi>" })"))
           \(labelled("Viewed", viewed))
         </div>
         \(if: !tags.isEmpty, "\(heading("Tags"))\(chips(tags))")
         \(if: !launch.notes.isEmpty, "\(heading("Notes"))\(prose(launch.notes))")
-        """,
-      sheets: [LaunchSheet.editing(lists: try session.names(.all, limit: Pages.choiceLimit))])
+        """)
   }
 
   private static func timeline(
     _ title: String, _ launches: Query<Launch>, in list: LaunchList? = nil, _ request: Request,
-    _ session: Session, actions: HTML? = nil, sheets: [Sheet] = []
+    _ session: Session, actions: HTML? = nil
   ) throws -> Screen {
     let now: Date = .now
     let shown: Query<Launch> = request.filter(launches)
@@ -108,15 +117,13 @@ enum LaunchPages {
       content: total > 0
         ? content
         : emptyState(
-          .rocket, "No launches yet", "Each one gets a countdown in your own time zone."),
-      sheets: sheets)
+          .rocket, "No launches yet", "Each one gets a countdown in your own time zone."))
   }
 
   private static func controls(_ request: Request, _ session: Session) throws -> HTML {
     let periods: [Choice] =
       [("", "Any time")] + Period.allCases.map { ($0.rawValue, $0.rawValue.capitalized) }
-    let tags: [Choice] = try session.names(Query<LaunchTag>.all, limit: Pages.choiceLimit)
-      .map { ($0.title, $0.title) }
+    let tags: [Choice] = try session.names(Query<LaunchTag>.all).map { ($0.title, $0.title) }
     return filters(
       """
       \(menu("When", name: "when", periods, selected: request.query["when"]))
@@ -129,22 +136,9 @@ enum LaunchPages {
   private static func chips(_ tags: [LaunchTag]) -> HTML {
     let links: [HTML] = tags.map {
       """
-      <a href="/tags/\($0.id.uuidString)"><span>\($0.title)</span>\(countValue($0.launchCount))</a>
+      <a href="/tags/\($0.id.uuidString)"><bdi>\($0.title)</bdi>\(countValue($0.launchCount))</a>
       """
     }
     return #"<div class="chips" data-key="tags">\#(links)</div>"#
-  }
-}
-
-extension LaunchList: Listed {
-  var cell: HTML {
-    linkCell(
-      to: "/launch-lists/\(id)", badge: badge(.rocket), title: name, value: countValue(launchCount))
-  }
-}
-
-extension LaunchTag: Listed {
-  var cell: HTML {
-    linkCell(to: "/tags/\(id)", badge: badge(.tag), title: title, value: countValue(launchCount))
   }
 }

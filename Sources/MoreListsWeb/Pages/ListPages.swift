@@ -4,8 +4,6 @@ import Web
 
 /// My Lists, and one list's items.
 enum ListPages {
-  static let listFields: HTML = fieldGroup(nameField("Insert list name"))
-
   static func lists(_ request: Request, _ session: Session) throws -> Screen {
     let page: Page<TodoList> = try session.page(.all, offset: request.offset)
     return Screen(
@@ -16,8 +14,7 @@ enum ListPages {
         empty: emptyState(
           .list, "No lists yet",
           "Start one for shopping, chores or packing. Nothing is ever on it twice.",
-          offersImport: true)),
-      sheets: [Sheet(kind: .list, isEditing: false, fields: listFields)])
+          offersImport: true)))
   }
 
   static func items(_ request: Request, _ session: Session) throws -> Screen {
@@ -33,24 +30,15 @@ enum ListPages {
       list.name, tab: .lists, back: Tab.lists.path,
       subtitle: page.total.counting("item") + (ticked > 0 ? ", \(ticked.grouped) ticked" : ""),
       actions: "\(editButton(list))\(addButton(.item, path: list.apiPath + "/items"))",
-      content: "\(if: ticked > 0, clearButton)\(rows(page, for: request, empty: empty))",
-      sheets: [
-        .editing(.list, listFields), try editItemSheet(session),
-        Sheet(
-          kind: .item, isEditing: false,
-          fields: "\(fieldGroup(nameField("Item name", takesLines: true)))\(photoField)"),
-      ])
+      content: "\(if: ticked > 0, clearButton)\(rows(page, for: request, empty: empty))")
   }
 
-  static func editItemSheet(_ session: Session) throws -> Sheet {
-    let lists: [Choice] = try session.names(Query<TodoList>.all, limit: Pages.choiceLimit)
-      .map { ($0.id.uuidString, $0.name) }
-    return .editing(
-      .item,
-      """
-      \(fieldGroup(nameField("Item name"), labelled("List", menu("Move to", name: "list", lists))))\
-      \(photoField)
-      """)
+  static let addFields: HTML =
+    "\(fieldGroup(nameField("Item name", takesLines: true)))\(photoField)"
+
+  static func editFields(lists: [TodoList]) -> HTML {
+    let move: HTML = menu("Move to", name: "list", lists.map { ($0.id.uuidString, $0.name) })
+    return "\(fieldGroup(nameField("Item name"), labelled("List", move)))\(photoField)"
   }
 
   private static let photoField: HTML = """
@@ -75,7 +63,9 @@ extension TodoItem: Listed {
 
   /// The row away from its list, which it then names.
   func row(in list: TodoList) -> HTML {
-    row(cell: cell(detail: #"<a href="/lists/\#(list.id.uuidString)">in \#(list.name)</a>"#))
+    row(
+      cell: cell(
+        detail: #"<a href="/lists/\#(list.id.uuidString)">in <bdi>\#(list.name)</bdi></a>"#))
   }
 
   private func cell(detail: HTML?) -> HTML {

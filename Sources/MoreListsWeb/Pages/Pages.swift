@@ -3,17 +3,14 @@ import Web
 
 /// The routes that answer with HTML.
 struct Pages {
-  /// The most lists or tags that a menu or a row of chips offers.
-  static let choiceLimit: Int = 500
-
   let store: PersistenceController
 
   func register(on router: inout Router) {
     let screens: [String: @Sendable (Request, Session) throws -> Screen] = [
       "/": ListPages.lists, "/lists/:id": ListPages.items,
       "/launches": LaunchPages.overview, "/launches/all": LaunchPages.all,
-      "/launch-lists/:id": LaunchPages.list, "/tags/:id": LaunchPages.tag,
-      "/launch/:id": LaunchPages.detail,
+      "/launch-lists/:id": LaunchPages.list, "/launch/:id": LaunchPages.detail,
+      "/tags": LaunchPages.tags, "/tags/:id": LaunchPages.tag,
       "/books": BookPages.books, "/books/:id": BookPages.detail,
       "/languages": LanguagePage.languages,
       "/search": SearchPage.search,
@@ -28,6 +25,13 @@ struct Pages {
         }
       }
     }
+    for kind in EntryKind.allCases {
+      router.on("GET", "/sheets/\(kind.rawValue)") { _ in
+        try .html(store.read { try Sheet.editing(kind, in: $0).html })
+      }
+    }
+    // The gate answers here for anyone who has yet to sign in.
+    router.on("GET", "/sign-in") { _ in .redirect(to: "/") }
     router.on("POST", "/transfer", bodyLimit: Limits.uploadBytes) {
       .html(TransferPage.report(try store.importUpload($0), isPreview: $0.flag("dryRun")))
     }

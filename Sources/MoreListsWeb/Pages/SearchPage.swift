@@ -49,7 +49,6 @@ enum SearchPage {
         <input type="search" name="q" value="\(text)" placeholder="Search" aria-label="Search everything" \
         autocomplete="off" autofocus></form>
         \(sections.isEmpty ? [empty] : sections)
-        """,
-      sheets: LanguagePage.sheets + [try ListPages.editItemSheet(session)])
+        """)
   }
 }

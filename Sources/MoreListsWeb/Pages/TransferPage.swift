@@ -16,7 +16,7 @@ enum TransferPage {
         <h2>Import</h2>
         <form id="import" data-key="import" data-keep>
           \(fieldGroup(
-            labelled("File", #"<input type="file" name="file">"#),
+            labelled("File", #"<input type="file" name="file" data-limit="\#(Limits.uploadBytes)">"#),
             #"<textarea name="text" rows="3" placeholder="Or paste text" aria-label="Or paste text"></textarea>"#))
           <p class="hint">Goodreads, StoryGraph, Todoist, other CSV, Markdown checklists, plain lines, \
         Launch Library JSON and MoreLists exports. Nothing is added twice.</p>

@@ -22,22 +22,22 @@ func emptyState(_ symbol: Symbol, _ title: String, _ advice: String, offersImpor
   """
 }
 
-/// Opens the page's sheet for a new entry, which is then posted to `path`.
+/// Opens a sheet for a new entry, which is then posted to `path`.
 func addButton(_ kind: EntryKind, path: String? = nil) -> HTML {
   """
-  <button class="primary" data-sheet="add-\(kind.rawValue)" data-path="\(path ?? kind.apiPath)">\
-  \(Symbol.plus.html)Add \(kind.noun.capitalized)</button>
+  <button class="primary" data-add="\(path ?? kind.apiPath)">\
+  \(Symbol.plus.html)Add \(kind.noun.capitalized)</button><template>\(Sheet.adding(kind).html)</template>
   """
 }
 
-/// Opens the page's sheet for an entry that exists.
+/// Opens a sheet for an entry that exists.
 func editButton<Row: Entry>(_ entry: Row, inRow: Bool = false) -> HTML {
   let label: HTML =
     inRow
     ? #"class="edit" aria-label="Edit \#(entry.name)">\#(Symbol.edit.html)"#
     : #"class="plain">Edit"#
   return
-    #"<button data-sheet="edit-\#(Row.kind.rawValue)" data-path="\#(entry.apiPath)" \#(label)</button>"#
+    #"<button data-edit="\#(entry.apiPath)" data-sheet="/sheets/\#(Row.kind.rawValue)" \#(label)</button>"#
 }
 
 func stars(_ rating: Int?) -> HTML {
@@ -52,7 +52,7 @@ typealias Choice = (value: String, title: String)
 
 func menu(_ label: String, name: String, _ choices: [Choice], selected: String? = nil) -> HTML {
   let options: [HTML] = choices.map {
-    #"<option value="\#($0.value)" \#(if: $0.value == selected, "selected")>\#($0.title)</option>"#
+    #"<option value="\#($0.value)" dir="auto" \#(if: $0.value == selected, "selected")>\#($0.title)</option>"#
   }
   return #"<select name="\#(name)" aria-label="\#(label)">\#(options)</select>"#
 }
@@ -68,7 +68,7 @@ func heading(_ title: String) -> HTML {
 
 /// A labelled value on a detail page.
 func fact(_ title: String, _ value: HTML) -> HTML {
-  #"<p class="field"><span>\#(title)</span><span class="value">\#(value)</span></p>"#
+  #"<p class="field"><span>\#(title)</span><span class="value" dir="auto">\#(value)</span></p>"#
 }
 
 /// Text of several lines, as it was typed.

@@ -28,22 +28,25 @@ struct Screen {
   private let title: String
   private let tab: Tab?
   private let back: String?
+  private let isDetail: Bool
   private let subtitle: String?
   private let actions: HTML?
   private let content: HTML
-  private let sheets: [Sheet]
 
+  /// - Parameter isDetail: Whether many pages lead here. Back then returns to the one that did, and
+  ///   goes to `back` only if there was none.
   init(
-    _ title: String, tab: Tab?, back: String? = nil, subtitle: String? = nil, actions: HTML? = nil,
-    content: HTML, sheets: [Sheet] = []
+    _ title: String, tab: Tab?, back: String? = nil, isDetail: Bool = false,
+    subtitle: String? = nil, actions: HTML? = nil,
+    content: HTML
   ) {
     self.title = title
     self.tab = tab
     self.back = back
+    self.isDetail = isDetail
     self.subtitle = subtitle
     self.actions = actions
     self.content = content
-    self.sheets = sheets
   }
 
   /// - Parameter revision: What the page shows the store at; nil for one that does not follow it.
@@ -58,11 +61,10 @@ struct Screen {
         <main tabindex="-1" data-revision="\(revision.map(String.init) ?? "")">
           <header>
             <div class="bar">\(leadingLink)<span class="actions">\(actions)</span></div>
-            <h1>\(title)</h1>
-            <p class="subtitle">\(subtitle ?? "")</p>
+            <h1 dir="auto" \(if: title.count > 48, #"class="long""#)>\(title)</h1>
+            <p class="subtitle" dir="auto">\(subtitle ?? "")</p>
           </header>
           \(content)
-          \(sheets.map(\.template))
         </main>
         <div id="offline" role="alert"></div>
         <div id="toast" role="status"></div>
@@ -71,7 +73,10 @@ struct Screen {
   }
 
   private var leadingLink: HTML {
-    if let back: String { return #"<a class="back" href="\#(back)">\#(Symbol.back.html)Back</a>"# }
+    if let back: String {
+      return
+        #"<a class="back" href="\#(back)" \#(if: isDetail, "data-returns")>\#(Symbol.back.html)Back</a>"#
+    }
     return """
       <a class="to-transfer" href="\(Tab.transfer.path)" aria-label="\(Tab.transfer.rawValue)">\
       \(Symbol.transfer.html)</a>
@@ -84,27 +89,4 @@ struct Screen {
     \(place.symbol.html)\(place.rawValue)</a>
     """
   }
-}
-
-func document(title: String, body: HTML) -> HTML {
-  """
-  <!doctype html>
-  <html lang="en">
-  <head>
-    <meta charset="utf-8">
-    <meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover">
-    <meta name="color-scheme" content="light dark">
-    <meta name="theme-color" content="#f2f2f7" media="(prefers-color-scheme: light)">
-    <meta name="theme-color" content="#000000" media="(prefers-color-scheme: dark)">
-    <meta name="mobile-web-app-capable" content="yes">
-    <meta name="apple-mobile-web-app-title" content="MoreLists">
-    <title>\(title) · MoreLists</title>
-    <link rel="stylesheet" href="\(Assets.path("app.css"))">
-    <link rel="icon" href="\(Assets.path("icon.svg"))">
-    <link rel="apple-touch-icon" href="\(Assets.path("icon-192.png"))">
-    <link rel="manifest" href="\(Assets.path("manifest.webmanifest"))">
-  </head>
-  <body>\(body)</body>
-  </html>
-  """
 }

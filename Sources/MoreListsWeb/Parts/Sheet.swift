@@ -1,55 +1,55 @@
 import MoreListsCore
 import Web
 
-/// A dialog that adds or edits one entry. The page holds it as a template until it is opened.
+/// A dialog that adds or edits one entry.
+///
+/// A page holds its sheet for adding, so that it opens without the server. A sheet for editing is
+/// fetched as it opens, so that it can offer every list and cost the page nothing.
 struct Sheet {
-  let kind: EntryKind
-  let isEditing: Bool
-  let fields: HTML
+  private let kind: EntryKind
+  private let isEditing: Bool
+  private let fields: HTML
 
-  static func editing(_ kind: EntryKind, _ fields: HTML) -> Sheet {
-    Sheet(kind: kind, isEditing: true, fields: fields)
+  static func adding(_ kind: EntryKind) -> Sheet {
+    Sheet(kind: kind, isEditing: false, fields: fields(of: kind, isEditing: false))
   }
 
-  var template: HTML {
+  static func editing(_ kind: EntryKind, in session: Session) throws -> Sheet {
+    let fields: HTML =
+      switch kind {
+      case .item: ListPages.editFields(lists: try session.names(.all))
+      case .launch: LaunchPages.editFields(lists: try session.names(.all))
+      default: fields(of: kind, isEditing: true)
+      }
+    return Sheet(kind: kind, isEditing: true, fields: fields)
+  }
+
+  private static func fields(of kind: EntryKind, isEditing: Bool) -> HTML {
+    switch kind {
+    case .list, .launchList: fieldGroup(nameField("Insert list name"))
+    case .item: ListPages.addFields
+    case .launch: LaunchPages.fields
+    case .tag: fieldGroup(nameField("Tag title", name: "title"))
+    case .book: BookPages.fields(isEditing: isEditing)
+    case .language: fieldGroup(nameField("Language name"), textField("creator", "Creator"))
+    }
+  }
+
+  var html: HTML {
     let noun: String = kind.noun.capitalized
     let isRecord: Bool = [.launch, .book, .language].contains(kind)
     let deleteButton: HTML = #"<button type="button" class="destructive">Delete \#(noun)</button>"#
     return """
-      <template id="\(isEditing ? "edit" : "add")-\(kind.rawValue)">
-        <dialog class="sheet \(if: kind == .launch || kind == .book, "tall")" aria-labelledby="sheet-title">
-          <form novalidate autocomplete="off" data-kind="\(kind.rawValue)">
-            <div class="bar">
-              <button type="button" class="plain" data-close>Cancel</button>
-              <h2 id="sheet-title">\(isEditing ? "Edit" : "New") \(noun)</h2>
-              <button class="plain confirm">\(isRecord ? "Save" : "Done")</button>
-            </div>
-            <div class="body">\(fields)\(if: isEditing, deleteButton)</div>
-          </form>
-        </dialog>
-      </template>
+      <dialog class="sheet \(if: kind == .launch || kind == .book, "tall")" aria-labelledby="sheet-title">
+        <form novalidate autocomplete="off" data-kind="\(kind.rawValue)">
+          <div class="bar">
+            <button type="button" class="plain" data-close>Cancel</button>
+            <h2 id="sheet-title">\(isEditing ? "Edit" : "New") \(noun)</h2>
+            <button class="plain confirm">\(isRecord ? "Save" : "Done")</button>
+          </div>
+          <div class="body">\(fields)\(if: isEditing, deleteButton)</div>
+        </form>
+      </dialog>
       """
   }
-}
-
-func fieldGroup(_ fields: HTML...) -> HTML {
-  #"<div class="fields">\#(fields)</div>"#
-}
-
-func textField(_ name: String, _ prompt: String) -> HTML {
-  #"<input name="\#(name)" placeholder="\#(prompt)" aria-label="\#(prompt)" dir="auto">"#
-}
-
-/// The field that names the entry: it must be filled in, and it suggests what is there.
-func nameField(_ prompt: String, name: String = "name", takesLines: Bool = false) -> HTML {
-  let attributes: HTML = """
-    name="\(name)" placeholder="\(prompt)" aria-label="\(prompt)" dir="auto" enterkeyhint="done" \
-    required autofocus data-suggest
-    """
-  return takesLines ? #"<textarea rows="1" \#(attributes)></textarea>"# : "<input \(attributes)>"
-}
-
-/// A control with its label at its left.
-func labelled(_ title: String, _ control: HTML) -> HTML {
-  #"<label class="field"><span>\#(title)</span>\#(control)</label>"#
 }

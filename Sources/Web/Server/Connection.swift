@@ -7,10 +7,14 @@ struct Connection {
 
   func head(method: String, path: String) -> Request {
     let headers: [(String, String)] = values(MHD_SHIM_HEADERS).map { ($0.lowercased(), $1) }
+    // Repeated headers are one list with commas, except that cookies are parted by semicolons.
+    let joined: [String: String] = Dictionary(grouping: headers, by: \.0).mapValues {
+      $0.map(\.1).joined(separator: $0[0].0 == "cookie" ? "; " : ", ")
+    }
     return Request(
       method: method, path: path,
       query: Dictionary(values(MHD_SHIM_QUERY)) { $1 },
-      headers: Dictionary(headers) { "\($0), \($1)" })
+      headers: joined)
   }
 
   func send(_ response: Response) -> MHD_Result {
@@ -57,15 +61,18 @@ struct Connection {
           $0.count, UnsafeMutableRawPointer(mutating: $0.baseAddress), MHD_SHIM_COPY)
       }
     case .stream(let next):
-      return MHD_create_response_from_callback(
+      let reader: Unmanaged<StreamReader> = .passRetained(StreamReader(next: next))
+      let response: OpaquePointer? = MHD_create_response_from_callback(
         MHD_SHIM_SIZE_UNKNOWN, 1024,
         { reader, _, buffer, capacity in
           guard let reader, let buffer else { return MHD_SHIM_END_OF_STREAM }
           return Unmanaged<StreamReader>.fromOpaque(reader).takeUnretainedValue()
             .read(into: UnsafeMutableRawBufferPointer(start: buffer, count: capacity))
         },
-        Unmanaged.passRetained(StreamReader(next: next)).toOpaque(),
+        reader.toOpaque(),
         { reader in reader.map { Unmanaged<StreamReader>.fromOpaque($0).release() } })
+      if response == nil { reader.release() }
+      return response
     }
   }
 }
