@@ -65,7 +65,7 @@ def test_the_installed_app_waits_for_its_server(server, visit):
     server.stop()
     page.reload()
     expect(page.locator(".splash")).to_contain_text("Can’t reach the server")
-    expect(page.locator(".splash")).to_have_css("text-align", "center")
+    expect(page.locator(".splash h1")).to_have_css("text-align", "center")
     server.start()
     expect(titles(page)).to_have_text(["Shop"])
 

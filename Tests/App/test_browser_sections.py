@@ -192,7 +192,8 @@ def test_a_photo_is_not_dropped_from_several_lines(server, visit):
 
 def test_a_file_past_the_limit_is_not_sent(server, visit, tmp_path):
     with (tmp_path / "huge.csv").open("wb") as file:
-        file.truncate(200 << 20)
+        file.truncate(51 << 20)
     page = visit(f"{server.url}/transfer")
+    page.route("**/transfer?*", lambda route: route.abort())
     page.get_by_label("File").set_input_files(file.name)
     expect(page.get_by_text("the limit is 50 MB")).to_be_visible()
