@@ -32,7 +32,12 @@ open class NSEntityDescription: NSObject, NSCopying, ModelPart, @unchecked Senda
 
   package var codeGeneration: CodeGeneration = .none
   /// What the engine has worked out from the entity.
-  package var runtime: AnyObject?
+  package final var runtime: AnyObject? {
+    // Another module would check each access to a stored property, and this one is read per object.
+    @inline(never) get { storedRuntime }
+    set { storedRuntime = newValue }
+  }
+  @exclusivity(unchecked) private var storedRuntime: AnyObject?
   private(set) var isFrozen: Bool = false
   weak var model: NSManagedObjectModel?
   /// The module that the entity's model was embedded in.

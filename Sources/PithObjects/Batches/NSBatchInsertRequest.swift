@@ -95,7 +95,7 @@ extension NSBatchInsertRequest: BatchRequest {
               || policy == .overwriteMergePolicyType
           else { continue }
           row.key = existing
-          try transaction.update(row, slots: draft.given, checksVersion: false)
+          try transaction.update([row], slots: draft.given, checksVersions: false)
         } else {
           try transaction.insert([row])
         }

@@ -41,6 +41,16 @@ private struct Clash {
   let constraint: [PropertySchema]
   var objects: [NSManagedObject]
   var stored: Row?
+  /// Of those objects that `fetchOrCreate` made.
+  var soughtKeys: [SoughtKey] = []
+
+  /// The objects that clash only because someone else made their keys first.
+  var raceLosers: [NSManagedObject] {
+    soughtKeys.filter { key in
+      key.object.isInserted && key.object.key.entity == objects[0].key.entity
+        && key.explainsClash(under: constraint)
+    }.map(\.object)
+  }
 }
 
 extension NSManagedObjectContext {
@@ -48,14 +58,18 @@ extension NSManagedObjectContext {
   ///
   /// Objects from `fetchOrCreate` go first, since settling them can change others' unique values.
   final func resolveConstraintConflicts() throws -> Bool {
-    let clashes: [Clash] = try changedHierarchies.flatMap { hierarchy in
+    var clashes: [Clash] = try changedHierarchies.flatMap { hierarchy in
       try hierarchy.root.family.flatMap(\.ownConstraints).flatMap {
         try self.clashes(under: $0, in: hierarchy)
       }
     }
     guard !clashes.isEmpty else { return false }
-    // An error must come before any race is settled, so that it leaves the context as it was.
-    let racers: Set<NSManagedObject> = Set(clashes.flatMap(raceLosers))
+    let sought: [NSManagedObject: SoughtKey] = Dictionary(soughtKeys.map { ($0.object, $0) }) { $1 }
+    for index in clashes.indices {
+      clashes[index].soughtKeys = clashes[index].objects.compactMap { sought[$0] }
+    }
+    // An error comes before any race is settled, so that it names objects as the caller has them.
+    let racers: Set<NSManagedObject> = Set(clashes.flatMap(\.raceLosers))
     let others: [Clash] = clashes.filter { racers.isDisjoint(with: $0.objects) }
     if policy.mergeType == .errorMergePolicyType && !others.isEmpty {
       try resolveByPolicy(others)
@@ -73,13 +87,6 @@ extension NSManagedObjectContext {
         }
         return NSConstraintConflict(clash, databaseObject: stored)
       })
-  }
-
-  private func raceLosers(in clash: Clash) -> [NSManagedObject] {
-    clash.objects.filter { object in
-      object.isInserted && object.key.entity == clash.objects[0].key.entity
-        && soughtKeys[object]?.explainsClash(of: object, under: clash.constraint) == true
-    }
   }
 
   private func clashes(under constraint: [PropertySchema], in hierarchy: Hierarchy) throws
@@ -124,7 +131,7 @@ extension NSManagedObjectContext {
   /// Settles a clash in which `fetchOrCreate` lost a race, and returns false for any other.
   private func settleRace(_ clash: Clash) throws -> Bool {
     let first: NSManagedObject = clash.objects[0]
-    let losers: [NSManagedObject] = raceLosers(in: clash)
+    let losers: [NSManagedObject] = clash.raceLosers
     if let row = clash.stored, let loser = losers.first, row.key.entity == loser.key.entity {
       adopt(row, as: loser)
       return true

@@ -1,14 +1,15 @@
 import PithPredicates
 import PithStore
 
-/// The unique values that `fetchOrCreate` did not find.
+/// The unique values that `fetchOrCreate` did not find, and the object that it made for them.
 struct SoughtKey {
+  var object: NSManagedObject
   let properties: [PropertySchema]
   let values: [Value]
 
   /// Whether a clash under this constraint is over those very values. A related object may have
   /// become another row since, so only attributes are compared.
-  func explainsClash(of object: NSManagedObject, under constraint: [PropertySchema]) -> Bool {
+  func explainsClash(under constraint: [PropertySchema]) -> Bool {
     Set(constraint) == Set(properties)
       && zip(properties, values).allSatisfy { $0.kind == .toOne || object.values[$0.slot] == $1 }
   }
@@ -19,14 +20,15 @@ extension NSManagedObjectContext {
   /// Marks a new object as one that takes over a stored row with the same unique values.
   ///
   /// What has been set so far counts as a default, which gives way to the row's values.
-  final func allowAdoption(by object: NSManagedObject, for key: SoughtKey) {
+  final func allowAdoption(for key: SoughtKey) {
+    let object: NSManagedObject = key.object
     var relationships: SlotSet = SlotSet()
     for relationship in object.runtime.schema.relationships
     where object.changedSlots.contains(relationship.slot) {
       relationships.insert(relationship.slot)
     }
     object.changedSlots = relationships
-    soughtKeys[object] = key
+    soughtKeys.append(key)
   }
 
   /// Makes a new object the context's instance for a stored row, keeping what was set on it.
@@ -42,7 +44,8 @@ extension NSManagedObjectContext {
 
     let twin: NSManagedObject? = registeredObject(for: row.key)
     twin?.reload(row)
-    family.announce([Promotion(from: object.key, to: row.key)])
+    announce(Promotion(from: object.key, to: row.key))
+    resolution?.noteAdoption(of: row.key, by: object, inPlaceOf: twin)
     rekey(object, to: row.key)
     hierarchy(of: object).noteAdoptedRow()
     object.state.remove(.inserted)

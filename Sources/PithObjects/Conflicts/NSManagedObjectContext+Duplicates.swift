@@ -52,7 +52,7 @@ extension NSManagedObjectContext {
     }
     try redirectOneWayReferences(from: duplicate, to: survivor)
     if duplicate.key.isTemporary {
-      family.announce([Promotion(from: duplicate.key, to: survivor.key)])
+      announce(Promotion(from: duplicate.key, to: survivor.key))
     }
     markDeleted(duplicate)
   }

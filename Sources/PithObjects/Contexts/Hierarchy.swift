@@ -4,6 +4,8 @@ import PithStore
 /// A context's objects of one root entity and its descendants, among which ids are unique.
 final class Hierarchy {
   let root: EntitySchema
+  /// Of the root entity.
+  let runtime: EntityRuntime
   private let link: ContextLink
   /// Every object changed since the last save, in the order of their first changes.
   ///
@@ -18,9 +20,10 @@ final class Hierarchy {
   private var identifiedCount: Int = 0
   @exclusivity(unchecked) private var indexes: [PendingIndex] = []
 
-  init(_ root: EntitySchema, link: ContextLink) {
+  init(_ runtime: EntityRuntime, link: ContextLink) {
     self.link = link
-    self.root = root
+    self.runtime = runtime
+    root = runtime.schema
   }
 
   func object(withID id: Int64) -> NSManagedObject? {
@@ -80,7 +83,7 @@ final class Hierarchy {
       index = PendingIndex(entity, slots: equalities.map(\.slot), objects: pending)
       indexes.append(index)
     }
-    return index.objects(with: equalities.lazy.map { query.arguments[$0.argument] })
+    return index.objects(matching: query)
   }
 
   @inline(__always)

@@ -98,7 +98,7 @@ extension NSManagedObjectContext {
   }
 
   @inline(__always)
-  private func list(_ object: NSManagedObject) {
+  final func list(_ object: NSManagedObject) {
     guard !object.state.contains(.listed) else { return }
     let hierarchy: Hierarchy = hierarchy(of: object)
     if hierarchy.pending.isEmpty { changedHierarchies.append(hierarchy) }
@@ -110,6 +110,6 @@ extension NSManagedObjectContext {
     for hierarchy in changedHierarchies { hierarchy.clearPending() }
     changedHierarchies.removeAll(keepingCapacity: true)
     unpropagatedDeletions = []
-    if !soughtKeys.isEmpty { soughtKeys = [:] }
+    soughtKeys = []
   }
 }

@@ -4,27 +4,30 @@ extension NSManagedObjectContext {
   /// Discards every unsaved change, and the undo steps, without reading the store.
   public final func rollback() {
     checkQueue()
-    for object in pendingObjects {
-      if object.state.contains(.inserted) {
-        detach(object)
-        object.releaseRelationships()
-        announce(object)
-      } else if object.state.contains(.deleted) {
-        object.state.insert(.newInEvent)
-        announce(object)
-      } else if object.hasChanges {
-        event.refreshed.append(object)
-      }
-      if object.state.contains(.detached) {
-        object.commitChanges()
-      } else {
-        object.discardChanges()
-      }
-    }
+    pendingObjects.forEach(discardChanges)
     clearPendingObjects()
     readFailure = nil
     undoLog?.clear()
     processPendingChanges()
+  }
+
+  /// Takes back one pending object's changes. Inverses are left to the objects that hold them.
+  final func discardChanges(of object: NSManagedObject) {
+    if object.state.contains(.inserted) {
+      detach(object)
+      object.releaseRelationships()
+      announce(object)
+    } else if object.state.contains(.deleted) {
+      object.state.insert(.newInEvent)
+      announce(object)
+    } else if object.hasChanges {
+      event.refreshed.append(object)
+    }
+    if object.state.contains(.detached) {
+      object.commitChanges()
+    } else {
+      object.discardChanges()
+    }
   }
 
   /// Forgets every object. Those that are still held become faults without a context.

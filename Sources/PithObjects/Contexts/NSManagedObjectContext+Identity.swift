@@ -63,7 +63,7 @@ extension NSManagedObjectContext {
       hierarchies = Array(repeating: nil, count: entity.schema.entities.count + 1)
     }
     if let known = hierarchies[Int(entity.rootNumber)] { return known }
-    let hierarchy: Hierarchy = Hierarchy(entity.root, link: link)
+    let hierarchy: Hierarchy = Hierarchy(model[entity.rootNumber], link: link)
     hierarchies[Int(entity.rootNumber)] = hierarchy
     return hierarchy
   }
@@ -94,13 +94,18 @@ extension NSManagedObjectContext {
   /// The registered object, or a new fault.
   package final func object(for key: RowKey) -> NSManagedObject {
     if let known = registeredObject(for: key) { return known }
-    return makeObject(Row(key: family.current(key), version: 0, values: []))
+    let row: Row = Row(key: family.current(key), version: 0, values: [])
+    return makeObject(row, of: model[row.key.entity])
   }
 
   /// The object for a row that has just been read. One that is in use keeps its own values.
   final func object(for row: consuming Row, in hierarchy: Hierarchy) -> NSManagedObject {
     guard let known: NSManagedObject = hierarchy.object(withID: row.key.id) else {
-      return makeObject(row)
+      let entity: Int32 = row.key.entity
+      if entity == hierarchy.runtime.rootNumber {
+        return makeObject(consume row, of: hierarchy.runtime)
+      }
+      return makeObject(consume row, of: model[entity])
     }
     if !known.state.isDisjoint(with: [.fault, .gone]) && (known.needsRow || !known.hasChanges) {
       known.reload(row)
@@ -108,8 +113,7 @@ extension NSManagedObjectContext {
     return known
   }
 
-  private func makeObject(_ row: consuming Row) -> NSManagedObject {
-    let entity: EntityRuntime = model[row.key.entity]
+  private func makeObject(_ row: consuming Row, of entity: EntityRuntime) -> NSManagedObject {
     let object: NSManagedObject = entity.objectClass.init(
       entity: entity.schema.description, insertInto: nil)
     object.key = row.key

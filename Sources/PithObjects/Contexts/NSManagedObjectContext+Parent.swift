@@ -63,8 +63,9 @@ extension NSManagedObjectContext {
       let pairs: [(NSManagedObject, NSManagedObject)] =
         Array(zip(changes.inserted + changes.updated, inserted + stored)).filter { !$1.isDeleted }
       for (object, copy) in pairs { object.copyChanges(to: copy, in: parent) }
-      for (object, copy) in pairs {
-        parent.soughtKeys[copy] = parent.soughtKeys[copy] ?? soughtKeys[object]
+      for var sought in soughtKeys where sought.object.isInserted {
+        sought.object = parent.object(for: sought.object.key)
+        parent.soughtKeys.append(sought)
       }
       for (object, copy) in pairs { object.copyOrders(to: copy, in: parent) }
       for copy in stored.dropFirst(changes.updated.count) { parent.markDeleted(copy) }

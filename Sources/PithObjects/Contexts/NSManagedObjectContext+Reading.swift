@@ -19,12 +19,15 @@ extension NSManagedObjectContext {
   final func directStore() throws -> (any Store)? {
     let store: (any Store)? =
       parent == nil ? try store() : try withParent { try $0.hasChanges ? nil : $0.directStore() }
-    if let store, store !== lastStore {
-      // The coordinator has been given another store, whose ids mean other rows.
-      if lastStore.map({ $0.identifier != store.identifier }) == true { invalidateStoredObjects() }
-      lastStore = store
-    }
+    if let store { follow(store) }
     return store
+  }
+
+  /// Forgets the stored objects if the coordinator has another store, whose ids mean other rows.
+  final func follow(_ store: any Store) {
+    guard store !== lastStore else { return }
+    if let lastStore, lastStore.identifier != store.identifier { invalidateStoredObjects() }
+    lastStore = store
   }
 
   final func readRows(_ query: Query, visit: (consuming Row) throws -> Bool) throws {
@@ -112,15 +115,18 @@ extension NSManagedObjectContext {
     var found: [Int64: [NSManagedObject]] = [:]
     if let store = try directStore() {
       // Rows come grouped by owner, so most of them skip the table.
-      var run: (owner: Int64, members: [NSManagedObject]) = (0, [])
-      try store.members(of: relationship, owners: owners.map(\.key.id)) { owner, row in
-        if owner != run.owner {
-          found[run.owner] = run.members
-          run = (owner, [])
+      var lastOwner: Int64 = 0
+      var members: [NSManagedObject] = []
+      try store.members(of: relationship, owners: owners.map(\.key.id)) {
+        (owner: Int64, row: consuming Row) in
+        if owner != lastOwner && !members.isEmpty {
+          found[lastOwner] = members
+          members = []
         }
-        run.members.append(object(for: row, in: hierarchy))
+        lastOwner = owner
+        members.append(object(for: consume row, in: hierarchy))
       }
-      found[run.owner] = run.members
+      found[lastOwner] = members
     } else {
       let rows: [[Row]] = withParent { parent in
         owners.map { owner in
@@ -133,8 +139,14 @@ extension NSManagedObjectContext {
       }
     }
     for owner in owners {
-      let stored: [NSManagedObject] = found[owner.key.id] ?? []
-      owner.membership(relationship).load(stored.filter { $0.settleOwner(owner, of: relationship) })
+      var stored: [NSManagedObject] = found[owner.key.id] ?? []
+      if let inverse = relationship.inverse, inverse.kind == .toOne {
+        let slot: Int = inverse.slot
+        if !stored.allSatisfy({ $0.value(at: slot).refers(to: owner) }) {
+          stored.removeAll { !$0.settleOwner(owner, in: inverse) }
+        }
+      }
+      owner.membership(relationship).load(stored)
     }
   }
 }
@@ -143,12 +155,8 @@ extension NSManagedObject {
   /// Whether the object still belongs to an owner that the store gives it.
   ///
   /// An unsaved move wins. Otherwise the object's own side is stale, and is put right.
-  fileprivate final func settleOwner(_ owner: NSManagedObject, of relationship: PropertySchema)
-    -> Bool
-  {
-    guard let inverse = relationship.inverse, inverse.kind == .toOne,
-      !values[inverse.slot].refers(to: owner)
-    else { return true }
+  fileprivate final func settleOwner(_ owner: NSManagedObject, in inverse: PropertySchema) -> Bool {
+    if values[inverse.slot].refers(to: owner) { return true }
     if isEdited(inverse.slot) { return false }
     replaceStoredTarget(of: inverse, with: .object(owner))
     return true

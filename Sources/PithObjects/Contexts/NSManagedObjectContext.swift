@@ -46,22 +46,21 @@ open class NSManagedObjectContext: NSObject, @unchecked Sendable {
   @exclusivity(unchecked) final var event: ChangeEvent = ChangeEvent()
   @exclusivity(unchecked) final var undoLog: UndoLog?
   /// Deleted objects whose delete rules are still to be applied.
-  final var unpropagatedDeletions: [NSManagedObject] = []
+  @exclusivity(unchecked) final var unpropagatedDeletions: [NSManagedObject] = []
   /// Why a fault could not be read. A getter cannot throw, so the next save does.
   final var readFailure: (any Error)?
-  /// The keys that `fetchOrCreate` looked for, by the new objects that it made for them.
-  final var soughtKeys: [NSManagedObject: SoughtKey] = [:]
-  /// Changes that wait to be announced until the write lock is let go.
-  final var heldChanges: [ObjectChanges]?
+  /// The keys that `fetchOrCreate` has made new objects for.
+  @exclusivity(unchecked) final var soughtKeys: [SoughtKey] = []
+  /// Set from a save's first conflict until the save ends.
+  final var resolution: ConflictResolution?
   @exclusivity(unchecked) final var lastStore: (any Store)?
-  final var lastLookup: UniqueLookup?
   final var observers: [WeakObserver] = []
   final let family: ContextFamily = ContextFamily()
   @exclusivity(unchecked) final var retainedObjects: Set<NSManagedObject>?
   @exclusivity(unchecked) private final var knownModel: ModelRuntime?
   @exclusivity(unchecked) private final var lastEntity:
     (type: NSManagedObject.Type, entity: EntityRuntime)?
-  private final var ownCoordinator: NSPersistentStoreCoordinator?
+  @exclusivity(unchecked) private final var ownCoordinator: NSPersistentStoreCoordinator?
 
   public init(concurrencyType: NSManagedObjectContextConcurrencyType) {
     self.concurrencyType = concurrencyType
@@ -90,7 +89,7 @@ open class NSManagedObjectContext: NSObject, @unchecked Sendable {
   }
 
   /// The context that this one reads from and saves into, in place of a store.
-  public final var parent: NSManagedObjectContext? {
+  @exclusivity(unchecked) public final var parent: NSManagedObjectContext? {
     didSet {
       parent?.family.add(self)
       didJoinStack()

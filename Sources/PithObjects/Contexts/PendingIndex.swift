@@ -8,9 +8,9 @@ final class PendingIndex {
   private let entity: EntitySchema
   private let slots: [Int]
   /// Most hashes have one object, which needs no list.
-  private var firsts: [Int: NSManagedObject] = [:]
-  private var others: [Int: ObjectList] = [:]
-  private var changed: [NSManagedObject]
+  @exclusivity(unchecked) private var firsts: [Int: NSManagedObject] = [:]
+  @exclusivity(unchecked) private var others: [Int: ObjectList] = [:]
+  @exclusivity(unchecked) private var changed: [NSManagedObject]
 
   init(_ entity: EntitySchema, slots: [Int], objects: [NSManagedObject]) {
     self.entity = entity
@@ -26,11 +26,11 @@ final class PendingIndex {
     if changed.last !== object { changed.append(object) }
   }
 
-  func objects(with values: some Sequence<Value>) -> [NSManagedObject] {
+  func objects(matching query: Query) -> [NSManagedObject] {
     for object in changed where entity.includes(object.key.entity) && !object.values.isEmpty {
       // The next change must be reported again.
       object.state.remove(.noted)
-      let hash: Int = Self.hash(slots.lazy.map { object.values[$0] })
+      let hash: Int = Self.hash(slots) { object.values[$0] }
       if let first = firsts[hash] {
         if first !== object { others[hash, default: ObjectList()].append(object) }
       } else {
@@ -38,13 +38,13 @@ final class PendingIndex {
       }
     }
     changed.removeAll(keepingCapacity: true)
-    let hash: Int = Self.hash(values)
+    let hash: Int = Self.hash(query.plan.equalities) { query.arguments[$0.argument] }
     return firsts[hash].map { [$0] + (others[hash]?.objects ?? []) } ?? []
   }
 
-  private static func hash(_ values: some Sequence<Value>) -> Int {
+  private static func hash<Source>(_ sources: [Source], value: (Source) -> Value) -> Int {
     var hasher: Hasher = Hasher()
-    for value in values { hasher.combine(value) }
+    for source in sources { hasher.combine(value(source)) }
     return hasher.finalize()
   }
 }

@@ -90,12 +90,8 @@ extension NSManagedObjectContext {
     queue.async { [weak self] in self?.processPendingChanges() }
   }
 
-  final func publishHeldChanges() {
-    heldChanges.take()?.forEach(publish)
-  }
-
   final func publish(_ changes: ObjectChanges) {
-    guard heldChanges?.append(changes) == nil else { return }
+    guard resolution?.heldChanges.append(changes) == nil else { return }
     observers.removeAll { $0.observer == nil }
     for observer in observers.compactMap(\.observer) { observer.contextDidChange(changes) }
     postObjectsDidChange(changes)

@@ -11,10 +11,11 @@ extension NSManagedObjectContext {
     var options: FetchOptions = request.options
     options.objectClass = T.self
     let objects: [NSManagedObject] = try objects(for: options)
-    if let stranger = objects.first(where: { !($0 is T) }) {
-      throw Self.wrongType(stranger, T.self)
+    for object in objects where type(of: object) != T.self && !(object is T) {
+      throw Self.wrongType(object, T.self)
     }
-    return objects.map { unsafeDowncast($0, to: T.self) }
+    // Arrays of objects have one layout, whatever the class, so this spares a copy.
+    return unsafeBitCast(objects, to: [T].self)
   }
 
   /// The objects, IDs, dictionaries or count that the request's `resultType` asks for.
@@ -42,7 +43,7 @@ extension NSManagedObjectContext {
     let (limit, offset): (Int?, Int) = (query.limit, query.offset)
     (query.limit, query.offset) = (nil, 0)
 
-    let overlay: PendingOverlay? = options.includesPendingChanges ? try overlay(for: query) : nil
+    let overlay: PendingOverlay? = try overlay(for: query, options)
     var total: Int = overlay?.matches.count ?? 0
     if overlay?.hiddenRowLimit ?? 0 == 0, let store = try directStore() {
       if let limit, limit < .max - offset {
@@ -79,7 +80,7 @@ extension NSManagedObjectContext {
     let entity: EntitySchema = try entity(for: options)
     var shape: QueryShape = QueryShape(predicate: options.predicate?.shape)
     shape.includesSubentities = options.includesSubentities
-    shape.sorts = try options.sortDescriptors?.map(Sort.init) ?? []
+    if let descriptors = options.sortDescriptors { shape.sorts = try descriptors.map(Sort.init) }
     var arguments: [Value] = options.predicate?.arguments ?? []
     if options.resultType == .dictionaryResultType {
       shape.projection = try Projection(options, of: entity, appendingTo: &arguments)
@@ -88,10 +89,16 @@ extension NSManagedObjectContext {
     for index in arguments.indices where arguments[index].mayHoldObjects {
       arguments[index] = keyed(arguments[index])
     }
-    var query: Query = try Query(entity, shape: shape, arguments: arguments)
+    var query: Query = try Query(entity, shape: shape, arguments: consume arguments)
     query.limit = options.limit > 0 ? options.limit : nil
     query.offset = max(0, options.offset)
     return query
+  }
+
+  private func overlay(for query: Query, _ options: borrowing FetchOptions) throws
+    -> PendingOverlay?
+  {
+    options.includesPendingChanges ? try overlay(for: query) : nil
   }
 
   /// An argument with keys in place of objects and IDs.
@@ -112,7 +119,7 @@ extension NSManagedObjectContext {
       throw NSError.badRequest("A request for objects needs managedObjectResultType.")
     }
     let query: Query = try query(for: options)
-    let overlay: PendingOverlay? = options.includesPendingChanges ? try overlay(for: query) : nil
+    let overlay: PendingOverlay? = try overlay(for: query, options)
     var objects: [NSManagedObject] = []
     let defersValues: Bool = options.batchSize > 0 || !options.includesPropertyValues
     if defersValues && overlay == nil && options.returnsFaults && !options.refreshesObjects {
@@ -126,8 +133,8 @@ extension NSManagedObjectContext {
         objects.append($0)
       }
     }
-    for keyPath in options.prefetchedKeyPaths ?? [] {
-      try prefetch(keyPath, of: query.plan.entity, for: objects)
+    try options.prefetchedKeyPaths?.forEach {
+      try prefetch($0, of: query.plan.entity, for: objects)
     }
     if !options.returnsFaults {
       for object in objects { object.prepareToRead() }
@@ -146,14 +153,14 @@ extension NSManagedObjectContext {
     throws
   {
     let query: Query = try query(for: options)
-    var overlay: PendingOverlay? = options.includesPendingChanges ? try overlay(for: query) : nil
+    var overlay: PendingOverlay? = try overlay(for: query, options)
     overlay?.freeze()
     try enumerate(query, overlay: overlay, refreshing: options.refreshesObjects, visit: visit)
   }
 
   private func keys(for options: FetchOptions) throws -> [RowKey] {
     let query: Query = try query(for: options)
-    guard options.includesPendingChanges, let overlay = try overlay(for: query) else {
+    guard let overlay = try overlay(for: query, options) else {
       return try readKeys(query)
     }
     var keys: [RowKey] = []

@@ -113,11 +113,11 @@ extension NSManagedObjectContext {
         known.reload(row)
         return known
       }
-      return self.object(for: row, in: hierarchy)
+      return self.object(for: consume row, in: hierarchy)
     }
     guard let overlay else {
-      return try readRows(query) { row in
-        try visit(object(for: row))
+      return try readRows(query) { (row: consuming Row) in
+        try visit(object(for: consume row))
         return true
       }
     }

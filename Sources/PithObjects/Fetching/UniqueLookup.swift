@@ -3,14 +3,12 @@ import PithPredicates
 import PithStore
 
 /// The keys of a uniqueness constraint, in the order that a caller gave them.
-struct UniqueLookup {
-  let entity: EntitySchema
+final class UniqueLookup: Sendable {
   let properties: [PropertySchema]
   let shape: QueryShape
 
   /// Throws unless the keys are those of one of the entity's constraints.
   init(_ entity: EntitySchema, keys: [String]) throws {
-    self.entity = entity
     properties = try keys.map(entity.property)
     shape = .matching(keys)
     guard entity.constraints.map(Set.init).contains(Set(properties)) else {
@@ -20,8 +18,18 @@ struct UniqueLookup {
     }
   }
 
-  func serves(_ entity: EntitySchema, _ values: KeyValuePairs<String, Any>) -> Bool {
-    self.entity === entity && properties.elementsEqual(values) { $0.name == $1.key }
+  func serves(_ values: KeyValuePairs<String, Any>) -> Bool {
+    properties.count == values.count
+      && values.indices.allSatisfy { properties[$0].name == values[$0].key }
+  }
+}
+
+extension EntityRuntime {
+  fileprivate func lookup(for values: KeyValuePairs<String, Any>) throws -> UniqueLookup {
+    if let last: UniqueLookup = lastLookup.withLock({ $0 }), last.serves(values) { return last }
+    let lookup: UniqueLookup = try UniqueLookup(schema, keys: values.map(\.key))
+    lastLookup.withLock { $0 = lookup }
+    return lookup
   }
 }
 
@@ -34,18 +42,20 @@ extension NSManagedObjectContext {
   ) throws -> NSManagedObject {
     checkQueue()
     let entity: EntitySchema = try entity(named: entityName, or: type)
-    let lookup: UniqueLookup =
-      try lastLookup.flatMap { $0.serves(entity, values) ? $0 : nil }
-      ?? UniqueLookup(entity, keys: values.map(\.key))
-    lastLookup = lookup
-    let query: Query = try Query(
-      entity, shape: lookup.shape, arguments: values.map { keyed(Value($0.value)) })
+    let lookup: UniqueLookup = try model[entity.number].lookup(for: values)
+    var arguments: [Value] = []
+    arguments.reserveCapacity(values.count)
+    for index in values.indices { arguments.append(keyed(Value(values[index].value))) }
+    let query: Query = try Query(entity, shape: lookup.shape, arguments: consume arguments)
     if !query.arguments.contains(where: \.isNull), let existing = try objects(matching: query).first
     {
       return existing
     }
 
-    let stored: [Value] = try zip(lookup.properties, query.arguments).map { property, value in
+    let stored: [Value] = try lookup.properties.indices.map { index in
+      let (property, value): (PropertySchema, Value) = (
+        lookup.properties[index], query.arguments[index]
+      )
       guard !value.isNull,
         let stored = property.kind == .toOne ? value : value.stored(as: property.attributeType)
       else { throw NSError.badRequest("\(property.path) cannot be unique by \(value.summary).") }
@@ -66,7 +76,7 @@ extension NSManagedObjectContext {
       markDeleted(object)
       throw error
     }
-    allowAdoption(by: object, for: SoughtKey(properties: lookup.properties, values: stored))
+    allowAdoption(for: SoughtKey(object: object, properties: lookup.properties, values: stored))
     return object
   }
 }

@@ -76,7 +76,13 @@ extension NSManagedObject {
   private final func cell(_ key: StaticString) -> Value? {
     prepareToRead()
     guard let slot = runtime.slots[key] else { return nil }
-    return values[slot]
+    return value(at: slot)
+  }
+
+  /// `values[slot]` without a retain of a packed row's block, which the object holds anyway.
+  @inline(__always)
+  final func value(at slot: Int) -> Value {
+    if let row: PackedRow = values.packedRow { row[slot] } else { values[slot] }
   }
 
   @usableFromInline final func managedText(_ key: StaticString) -> String? {
@@ -114,11 +120,7 @@ extension NSManagedObject {
   @usableFromInline final func managedValue<T>(_ key: StaticString) -> T {
     if state.contains(.probe) { return KeyPathProbe.record(key.description, on: self) }
     let property: PropertySchema = property(key)
-    if property.kind == .toMany, let set = T.self as? any ManagedObjectSet.Type,
-      let typed = set.init(members: members(property)) as? T
-    {
-      return typed
-    }
+    if property.kind == .toMany, let typed: T = declaredCollection(of: property) { return typed }
     let value: Any? = publicValue(of: property)
     if let typed = DeclaredType.convert(value, to: T.self) { return typed }
     if property.attributeType == .transformableAttributeType,
@@ -132,6 +134,20 @@ extension NSManagedObject {
     preconditionFailure(
       "\(property.path) holds \(value ?? "nil"), but is declared as \(T.self). "
         + "Declare it with the model's type, as an optional if it can be nil.")
+  }
+
+  /// A to-many as a `Set`, or as a live mutable set, if it is declared so.
+  private final func declaredCollection<T>(of relationship: PropertySchema) -> T? {
+    if let set = T.self as? any ManagedObjectSet.Type {
+      return set.init(members: members(relationship)) as? T
+    }
+    if T.self == NSMutableSet.self || T.self == NSMutableSet?.self {
+      return mutableSetValue(forKey: relationship.name) as? T
+    }
+    if T.self == NSMutableOrderedSet.self || T.self == NSMutableOrderedSet?.self {
+      return mutableOrderedSetValue(forKey: relationship.name) as? T
+    }
+    return nil
   }
 
   // MARK: Writing

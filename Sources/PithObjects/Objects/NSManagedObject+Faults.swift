@@ -51,7 +51,7 @@ extension NSManagedObject {
   /// Lets go of related objects, which breaks the cycles that inverses make.
   final func releaseRelationships() {
     snapshot = nil
-    guard !values.isEmpty, !values.isPacked else { return }
+    guard !values.isEmpty, values.packedRow == nil else { return }
     for relationship in runtime.schema.relationships { values[relationship.slot] = .null }
   }
 

@@ -145,10 +145,10 @@ extension NSManagedObject {
 }
 
 extension NSManagedObject: KeyValueObject {
-  package final var rowKey: RowKey { key }
+  @usableFromInline package final var rowKey: RowKey { key }
 
   /// The value as it will be once the context is saved, so deleted objects count for nothing.
-  package final func predicateValue(forKey key: String) -> Value? {
+  @usableFromInline package final func predicateValue(forKey key: String) -> Value? {
     if key == "objectID" { return .object(self) }
     guard let property = runtime.schema[key] else { return nil }
     loadRow()

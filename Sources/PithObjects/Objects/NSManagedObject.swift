@@ -22,8 +22,11 @@ open class NSManagedObject: NSObject, NSFetchRequestResult {
 
   /// Makes an object with the model's defaults, and inserts it if there is a context.
   public required init(entity: NSEntityDescription, insertInto context: NSManagedObjectContext?) {
-    let own: EntityRuntime = .of(entity)
-    runtime = context?.counterpart(of: own) ?? own
+    if let context {
+      runtime = context.counterpart(of: .of(entity))
+    } else {
+      runtime = .of(entity)
+    }
     key = RowKey(id: TemporaryIDs.next(), entity: runtime.schema.number)
     values = runtime.defaults
     super.init()

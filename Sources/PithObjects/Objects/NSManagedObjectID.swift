@@ -8,7 +8,7 @@ public final class NSManagedObjectID: NSObject, NSFetchRequestResult, @unchecked
   /// Sets this process's temporary IDs apart from another's.
   private static let temporaryPrefix: String = "t\(UUID().uuidString)-"
 
-  package let rowKey: RowKey
+  @usableFromInline package let rowKey: RowKey
   let schema: EntitySchema
   /// Empty for a temporary ID.
   let storeIdentifier: String
@@ -61,5 +61,5 @@ public final class NSManagedObjectID: NSObject, NSFetchRequestResult, @unchecked
 }
 
 extension NSManagedObjectID: KeyValueObject {
-  package func predicateValue(forKey key: String) -> Value? { nil }
+  @usableFromInline package func predicateValue(forKey key: String) -> Value? { nil }
 }

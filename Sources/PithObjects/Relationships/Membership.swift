@@ -110,10 +110,33 @@ final class Membership {
   }
 
   static func collection(_ objects: [NSManagedObject], isOrdered: Bool) -> NSObject {
-    // Casting the whole array would test each element at run time.
-    let members: [AnyObject] = objects.map { $0 as AnyObject }
-    return isOrdered
-      ? NSOrderedSet(objects: members, count: members.count)
-      : NSSet(objects: members, count: members.count)
+    // Casting the array would test each element at run time.
+    objects.withUnsafeBufferPointer { objects in
+      objects.withMemoryRebound(to: AnyObject.self) { members in
+        isOrdered
+          ? NSOrderedSet(objects: members.baseAddress, count: members.count)
+          : NSSet(objects: members.baseAddress, count: members.count)
+      }
+    }
   }
+
+  /// An independent copy, for `restore(from:)`.
+  func copy() -> Membership {
+    let copy: Membership = Membership(isLoaded: isLoaded)
+    copy.restore(from: self)
+    return copy
+  }
+
+  func restore(from other: Membership) {
+    (current, added, removed) = (other.current, other.added, other.removed)
+    (isLoaded, isReordered) = (other.isLoaded, other.isReordered)
+    cachedCollection = nil
+  }
+}
+
+/// Foundation's collections ask this of each member that they hand out, and Swift finds that a class
+/// conforms much faster than that it does not.
+extension NSManagedObject: _StructBridgeable {
+  // swift-format-ignore: NoLeadingUnderscores
+  public final func _bridgeToAny() -> Any { self }
 }

@@ -1,22 +1,26 @@
 /// Distinct objects in order, with constant-time lookup, append and removal.
 struct ObjectList {
-  /// Below this size a scan is faster than a table.
+  /// Up to this size a scan is faster than a table.
   private static var indexThreshold: Int { 24 }
 
-  /// A removal leaves a gap, and gaps are closed once they outnumber the objects.
-  private var slots: [NSManagedObject?] = []
+  /// A removal from a long list leaves its object behind, until such leftovers outnumber the rest.
+  private var slots: [NSManagedObject] = []
+  /// Where each object that is in the list stands. It is made when a long list is first searched.
   private var positions: [ObjectIdentifier: Int]?
-  private(set) var count: Int = 0
 
   init() {}
 
   init(distinct objects: [NSManagedObject]) {
-    slots = objects.map { Optional($0) }
-    count = objects.count
+    slots = objects
   }
 
+  var count: Int { positions?.count ?? slots.count }
   var isEmpty: Bool { count == 0 }
-  var objects: [NSManagedObject] { slots.compactMap { $0 } }
+
+  var objects: [NSManagedObject] {
+    guard let positions, positions.count < slots.count else { return slots }
+    return slots.indices.filter { positions[ObjectIdentifier(slots[$0])] == $0 }.map { slots[$0] }
+  }
 
   mutating func contains(_ object: NSManagedObject) -> Bool {
     position(of: object) != nil
@@ -28,29 +32,25 @@ struct ObjectList {
     guard position(of: object) == nil else { return false }
     positions?[ObjectIdentifier(object)] = slots.count
     slots.append(object)
-    count += 1
     return true
   }
 
   /// Returns false if the object is not there.
   @discardableResult
   mutating func remove(_ object: NSManagedObject) -> Bool {
-    guard let position = position(of: object) else { return false }
-    positions?[ObjectIdentifier(object)] = nil
-    slots[position] = nil
-    count -= 1
-    if slots.count > 2 * count { self = ObjectList(distinct: objects) }
+    guard let position: Int = position(of: object) else { return false }
+    if positions?.removeValue(forKey: ObjectIdentifier(object)) == nil {
+      slots.remove(at: position)
+    } else if slots.count > 2 * count {
+      self = ObjectList(distinct: objects)
+    }
     return true
   }
 
   private mutating func position(of object: NSManagedObject) -> Int? {
     guard slots.count > Self.indexThreshold else { return slots.firstIndex { $0 === object } }
     if positions == nil {
-      var table: [ObjectIdentifier: Int] = Dictionary(minimumCapacity: count)
-      for case (let position, let object?) in slots.enumerated() {
-        table[ObjectIdentifier(object)] = position
-      }
-      positions = table
+      positions = Dictionary(zip(slots.lazy.map(ObjectIdentifier.init), 0...)) { $1 }
     }
     return positions?[ObjectIdentifier(object)]
   }

@@ -23,6 +23,7 @@ final class EntityRuntime: Sendable {
   /// The slots that a save may write: those of the row, apart from derived ones.
   let writableSlots: [Int]
   let toManys: [PropertySchema]
+  let lastLookup: Locked<UniqueLookup?> = Locked(nil)
   private let parent: EntityRuntime?
   private let classPointer: Atomic<UInt> = Atomic(0)
 

@@ -2,41 +2,16 @@ import Foundation
 import PithPredicates
 import PithStore
 
-/// The objects that one save writes.
-struct SaveSet {
-  /// Grouped by hierarchy, and within one in the order they were made.
-  var inserted: [NSManagedObject] = []
-  var updated: [NSManagedObject] = []
-  var deleted: [NSManagedObject] = []
-  /// Unchanged objects whose versions are to be checked.
-  var watched: [NSManagedObject] = []
-
-  init(_ pending: [NSManagedObject]) {
-    for object in pending {
-      if object.state.isInserted {
-        inserted.append(object)
-      } else if object.state.isUpdated {
-        updated.append(object)
-      } else if object.state.isDeletingRow {
-        deleted.append(object)
-      } else if object.state.contains(.detectsConflicts) {
-        watched.append(object)
-      }
-    }
-  }
-}
-
 extension NSManagedObjectContext {
   /// How often `willSave`, or resolving conflicts, may change objects again within one save.
   private static let roundLimit: Int = 100
 
   /// Validates the changes and writes them, in one transaction, to the store or the parent.
   ///
-  /// If it throws, the store is as it was and the changes are still pending.
+  /// If it throws, the store is as it was and the same changes are still pending.
   public final func save() throws {
     checkQueue()
-    // Asking drops the objects of a store that has been replaced, before they can be written.
-    _ = try? directStore()
+    if let store = persistentStoreCoordinator?.persistentStore?.store { follow(store) }
     guard hasChanges else {
       processPendingChanges()
       try persistentStoreCoordinator?.persistentStore?.saveMetadata()
@@ -45,7 +20,6 @@ extension NSManagedObjectContext {
     postWillSave()
     try prepareToSave(pendingObjects)
 
-    defer { publishHeldChanges() }
     var changes: SaveSet = SaveSet(pendingObjects)
     var outcome: SaveWriter.Outcome = SaveWriter.Outcome()
     if parent != nil {
@@ -121,7 +95,7 @@ extension NSManagedObjectContext {
           writer.restoreKeys()
         }
       }
-      heldChanges = []
+      resolution = ConflictResolution(in: self)
       let outcome: SaveWriter.Outcome = try store.write { transaction in
         try resolveConflicts()
         writer = SaveWriter(SaveSet(pendingObjects), metadata: metadata, vacatesUniqueValues: true)
@@ -130,6 +104,7 @@ extension NSManagedObjectContext {
       return (writer.changes, outcome)
     } catch {
       writer.restoreKeys()
+      resolution.take()?.revert()
       throw NSError.translating(error)
     }
   }
@@ -153,21 +128,25 @@ extension NSManagedObjectContext {
   private func finish(_ saved: SaveSet, _ outcome: SaveWriter.Outcome) {
     let hasChildren: Bool = !family.children.isEmpty
     var promotions: [Promotion] = []
-    for (index, object) in saved.inserted.enumerated() {
-      if index < outcome.formerIDs.count, outcome.formerIDs[index] != object.key.id {
-        let former: RowKey = RowKey(id: outcome.formerIDs[index], entity: object.key.entity)
-        link.identities.remove(object, id: former.id)
-        if hasChildren { promotions.append(Promotion(from: former, to: object.key)) }
-      }
-      link.identities.add(object)
-      object.version = 1
+    for (object, id) in zip(saved.inserted, outcome.formerIDs) where id != object.key.id {
+      link.identities.remove(object, id: id)
+      let former: RowKey = RowKey(id: id, entity: object.key.entity)
+      if hasChildren { promotions.append(Promotion(from: former, to: object.key)) }
     }
-    for object in saved.updated where object.state.contains(.written) { object.version += 1 }
-    for object in saved.deleted { detach(object) }
-    for object in pendingObjects { object.commitChanges() }
+    for object in pendingObjects {
+      if object.state.isInserted {
+        link.identities.add(object)
+        object.version = 1
+      } else if object.state.isDeletingRow {
+        detach(object)
+      } else if object.state.contains(.written) {
+        object.version += 1
+      }
+      object.commitChanges()
+    }
     clearPendingObjects()
     if hasChildren { family.announce(promotions) }
-    publishHeldChanges()
+    resolution.take()?.announce()
     if outcome.wroteMetadata { persistentStoreCoordinator?.persistentStore?.metadata = nil }
     if !outcome.derived.isEmpty { reloadDerivedAttributes(of: outcome.derived) }
 

@@ -11,7 +11,7 @@ struct SaveWriter {
     var wroteMetadata: Bool = false
   }
 
-  private static var insertBatchSize: Int { 512 }
+  private static var batchSize: Int { 512 }
 
   let changes: SaveSet
   private let metadata: [String: Any]?
@@ -32,16 +32,8 @@ struct SaveWriter {
     if vacatesUniqueValues { try vacateUniqueValues(in: transaction) }
     try updateRows(in: transaction)
     try insertRows(in: transaction)
-    for objects in [changes.inserted, changes.updated] {
-      for object in objects where !object.runtime.toManys.isEmpty {
-        try link(object, in: transaction)
-      }
-    }
-    for objects in [changes.inserted, changes.updated] {
-      for object in objects where !object.runtime.toManys.isEmpty {
-        try order(object, in: transaction)
-      }
-    }
+    for object in changes.withToManys { try link(object, in: transaction) }
+    for object in changes.withToManys { try order(object, in: transaction) }
     if let metadata { try transaction.setMetadata(metadata) }
     return Outcome(
       formerIDs: formerIDs, derived: try updateDerivedAttributes(in: transaction),
@@ -55,19 +47,21 @@ struct SaveWriter {
   }
 
   private mutating func assignKeys(in transaction: any Transaction) throws {
-    formerIDs = changes.inserted.map(\.key.id)
-    var remaining: ArraySlice<NSManagedObject> = changes.inserted[...]
-    while let entity: EntitySchema = remaining.first?.runtime.schema.root {
-      let run: ArraySlice<NSManagedObject> = remaining.prefix { entity.includes($0.key.entity) }
-      remaining = remaining.dropFirst(run.count)
-      // Ids follow the order of making, by which a fetch has been breaking ties.
-      var temporary: [NSManagedObject] = run.filter(\.key.isTemporary)
-      if zip(temporary, temporary.dropFirst()).contains(where: { $0.key.id < $1.key.id }) {
-        temporary.sort { $0.key.id > $1.key.id }
+    formerIDs.reserveCapacity(changes.inserted.count)
+    while formerIDs.count < changes.inserted.count {
+      let entity: EntitySchema = changes.inserted[formerIDs.count].runtime.schema.root
+      var temporary: [(id: Int64, index: Int)] = []
+      for index in formerIDs.count..<changes.inserted.count {
+        let key: RowKey = changes.inserted[index].key
+        guard entity.includes(key.entity) else { break }
+        formerIDs.append(key.id)
+        if key.isTemporary { temporary.append((key.id, index)) }
       }
       guard !temporary.isEmpty else { continue }
+      // Ids follow the order of making, by which a fetch has been breaking ties.
+      temporary.sort { $0.id > $1.id }
       let first: Int64 = try transaction.reserveIDs(temporary.count, for: entity)
-      for (id, object) in zip(first..., temporary) { object.key.id = id }
+      for (id, entry) in zip(first..., temporary) { changes.inserted[entry.index].key.id = id }
     }
   }
 
@@ -82,6 +76,12 @@ struct SaveWriter {
   /// Writes the edited slots only. An object whose members alone changed just gets a new version,
   /// which also shows that it still exists: such changes cannot conflict with each other.
   private func updateRows(in transaction: any Transaction) throws {
+    var rows: [Row] = []
+    var batch: (slots: [Int], checksVersions: Bool) = ([], false)
+    func flush() throws {
+      try transaction.update(rows[...], slots: batch.slots, checksVersions: batch.checksVersions)
+      rows.removeAll(keepingCapacity: true)
+    }
     var slots: [Int] = []
     for object in changes.updated {
       slots.removeAll(keepingCapacity: true)
@@ -91,23 +91,31 @@ struct SaveWriter {
       }
       let checksVersion: Bool = !slots.isEmpty || object.state.contains(.detectsConflicts)
       guard checksVersion || object.hasMembershipChanges else { continue }
-      try transaction.update(try object.rowForStore(), slots: slots, checksVersion: checksVersion)
+      if batch != (slots, checksVersion) || Self.isFull(rows, for: object) {
+        try flush()
+        batch = (slots, checksVersion)
+      }
+      rows.append(try object.rowForStore())
       object.state.insert(.written)
     }
+    try flush()
   }
 
   private func insertRows(in transaction: any Transaction) throws {
     var rows: [Row] = []
     for object in changes.inserted {
-      if rows.count == Self.insertBatchSize
-        || (rows.last?.key.entity ?? object.key.entity) != object.key.entity
-      {
+      if Self.isFull(rows, for: object) {
         try transaction.insert(rows[...])
         rows.removeAll(keepingCapacity: true)
       }
       rows.append(try object.rowForStore())
     }
     try transaction.insert(rows[...])
+  }
+
+  /// Whether a batch must be written before the object's row can start another.
+  private static func isFull(_ rows: [Row], for object: NSManagedObject) -> Bool {
+    rows.count == batchSize || (!rows.isEmpty && rows[0].key.entity != object.key.entity)
   }
 
   /// Both sides of a many-to-many hold each change, so only one of them writes it.
@@ -152,6 +160,7 @@ extension NSManagedObject {
   @inline(__always)
   final func rowForStore() throws -> Row {
     var row: Row = Row(key: key, version: version, values: values)
+    guard values.packedRow == nil else { return row }
     for slot in runtime.encodedSlots {
       let property: PropertySchema = runtime.schema.properties[slot]
       if !property.isInRow {

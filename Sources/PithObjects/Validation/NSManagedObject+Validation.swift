@@ -17,7 +17,10 @@ extension NSManagedObject {
   @inline(__always)
   private final func passesAtAGlance(_ index: Int) -> Bool {
     guard !runtime.checks[index].isElaborate else { return false }
-    switch values[runtime.checks[index].slot] {
+    if runtime.checks[index].range == nil, let row: PackedRow = values.packedRow {
+      return !(runtime.checks[index].isRequired && row.isNull(at: runtime.checks[index].slot))
+    }
+    switch value(at: runtime.checks[index].slot) {
     case .null: return !runtime.checks[index].isRequired
     case .integer(let whole): return runtime.checks[index].range?.contains(whole) ?? true
     default: return true

@@ -4,7 +4,7 @@ import Glibc
 ///
 /// It stands in for `Synchronization.Mutex`, whose locking Thread Sanitizer cannot see on Linux,
 /// so that the sanitizer is as useful to programs built on Pith as to any other.
-package struct Locked<State>: ~Copyable, @unchecked Sendable {
+@usableFromInline package struct Locked<State>: ~Copyable, @unchecked Sendable {
   @usableFromInline package let mutex: UnsafeMutablePointer<pthread_mutex_t>
   @usableFromInline package let state: UnsafeMutablePointer<State>
 

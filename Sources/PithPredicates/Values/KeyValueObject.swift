@@ -1,5 +1,5 @@
 /// An object that predicates and sort descriptors can read by key.
-package protocol KeyValueObject: AnyObject {
+@usableFromInline package protocol KeyValueObject: AnyObject {
   /// What the object is compared by, so that an object equals its ID and its `Value.row`.
   var rowKey: RowKey { get }
 

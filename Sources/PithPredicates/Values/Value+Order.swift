@@ -3,11 +3,11 @@ import Foundation
 /// Values are equal when SQLite would find them so: numbers and dates by magnitude, text and
 /// binary values by their bytes, and objects by their row.
 extension Value: Hashable {
-  package static func == (left: Value, right: Value) -> Bool {
+  @usableFromInline package static func == (left: Value, right: Value) -> Bool {
     left.order(against: right, collation: .binary) == .orderedSame
   }
 
-  package func hash(into hasher: inout Hasher) {
+  @usableFromInline package func hash(into hasher: inout Hasher) {
     switch self {
     case .null: hasher.combine(0 as UInt8)
     case .bool, .integer, .real, .decimal, .date: Number(self)?.hash(into: &hasher)

@@ -4,7 +4,7 @@ import Foundation
 ///
 /// `Sendable` is unchecked because of `object` and `opaque`, whose payloads stay with the queue
 /// that owns them. Stores see neither.
-package enum Value: @unchecked Sendable {
+@usableFromInline package enum Value: @unchecked Sendable {
   case null
   case bool(Bool)
   case integer(Int64)
@@ -30,11 +30,11 @@ package enum Value: @unchecked Sendable {
 }
 
 /// Names one row within a store.
-package struct RowKey: Hashable, Sendable {
+@usableFromInline package struct RowKey: Hashable, Sendable {
   /// The primary key, unique within an entity hierarchy. It is negative until a store assigns one.
-  package var id: Int64
+  @usableFromInline package var id: Int64
   /// The number of the row's own entity.
-  package var entity: Int32
+  @usableFromInline package var entity: Int32
 
   @inlinable package init(id: Int64, entity: Int32) {
     self.id = id

@@ -53,7 +53,7 @@ struct Migrator {
     var highest: [Int32: Int64] = [:]
     for mapping in plan.mappings {
       highest[mapping.destination.rootNumber] = try connection.integer(
-        RowWriter(mapping.source, layout: old).highestIDSQL)
+        RowWriter(mapping.source, layout: old).highestIDSQL.text)
     }
     return highest
   }

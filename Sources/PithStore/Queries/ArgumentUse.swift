@@ -13,6 +13,14 @@ struct ArgumentUse: Sendable {
   /// What the argument is compared with.
   let other: TypedOperand
 
+  /// Whether it is plain that `convert` would change nothing.
+  func keeps(_ value: Value) -> Bool {
+    if case (.single, .attribute(.stringAttributeType), .text) = (form, other.type, value) {
+      return true
+    }
+    return false
+  }
+
   /// Converts once, so that SQL and memory compare the very same value.
   func convert(_ value: Value) throws -> Value {
     switch (form, value) {

@@ -12,19 +12,17 @@ package struct Query: Sendable {
   /// Throws for an unknown key, a value of the wrong type, or a predicate that is nested too deep.
   package init(_ entity: EntitySchema, shape: QueryShape, arguments: consuming [Value] = []) throws
   {
-    var shape: QueryShape = shape
-    var converted: [Value] = arguments
-    for index in converted.indices {
-      switch converted[index] {
-      case .null: shape.nullArguments.append(index)
-      case .list(let values):
-        shape.listArguments.append(index)
-        if values.contains(where: \.isNull) { shape.listsWithNull.append(index) }
-      default: break
-      }
+    var converted: [Value] = consume arguments
+    if converted.allSatisfy({ ArgumentKind($0) == .single }) {
+      plan = try entity.plan(for: shape)
+    } else {
+      var detailed: QueryShape = shape
+      detailed.argumentKinds = converted.map(ArgumentKind.init)
+      plan = try entity.plan(for: detailed)
     }
-    plan = try entity.plans.plan(for: shape) { try QueryPlan(entity, shape: shape) }
     for use in plan.argumentUses {
+      // A text mostly stays as it is, and the caller's array is then not copied.
+      if use.keeps(converted[use.index]) { continue }
       converted[use.index] = try use.convert(converted[use.index])
     }
     self.arguments = converted

@@ -61,30 +61,3 @@ package final class QueryPlan: Sendable {
     shape.includesSubentities ? entity.includes(number) : entity.number == number
   }
 }
-
-/// An entity's plans by shape. It starts again when full, so generated formats cannot exhaust it.
-final class PlanCache: Sendable {
-  private struct State {
-    var plans: [QueryShape: QueryPlan] = [:]
-    /// A loop asks for one shape again and again, and comparing is cheaper than hashing.
-    var last: QueryPlan?
-  }
-
-  private static let capacity: Int = 256
-  private let state: Locked<State> = Locked(State())
-
-  func plan(for shape: QueryShape, make: () throws -> QueryPlan) rethrows -> QueryPlan {
-    let known: QueryPlan? = state.withLock { state in
-      if state.last?.shape != shape { state.last = state.plans[shape] }
-      return state.last
-    }
-    if let known { return known }
-    let plan: QueryPlan = try make()
-    state.withLock { state in
-      if state.plans.count >= Self.capacity { state.plans.removeAll() }
-      state.plans[shape] = plan
-      state.last = plan
-    }
-    return plan
-  }
-}

@@ -7,16 +7,30 @@ package struct QueryShape: Hashable, Sendable {
   package var includesSubentities: Bool = true
   /// The columns of a dictionary fetch.
   package var projection: Projection?
-  /// The arguments that are nil, which turn `==` into a test for nil.
-  var nullArguments: [Int] = []
-  /// The arguments that are lists, and those among them that hold a nil.
-  var listArguments: [Int] = []
-  var listsWithNull: [Int] = []
+  /// By position. It is empty if every argument is a single value.
+  var argumentKinds: [ArgumentKind] = []
   /// Lifts Apple's limit of one to-many in a key path, for the engine's own queries.
   var allowsNestedToMany: Bool = false
 
   package init(predicate: PredicateShape? = nil) {
     self.predicate = predicate
+  }
+
+  func kind(ofArgument index: Int) -> ArgumentKind {
+    argumentKinds.indices.contains(index) ? argumentKinds[index] : .single
+  }
+}
+
+/// What a plan must know of an argument: nil, for one, turns `==` into a test for nil.
+enum ArgumentKind: Hashable, Sendable {
+  case single, null, list, listWithNull
+
+  init(_ argument: Value) {
+    switch argument {
+    case .null: self = .null
+    case .list(let values): self = values.contains(where: \.isNull) ? .listWithNull : .list
+    default: self = .single
+    }
   }
 }
 
@@ -30,7 +44,6 @@ package struct Sort: Hashable, Sendable {
     self.isAscending = isAscending
     self.collation = collation
   }
-
 }
 
 /// What a dictionary fetch selects. Each part's arguments follow the predicate's, at an offset.

@@ -87,7 +87,7 @@ extension Resolver {
     _ options: TextOptions
   ) throws -> Filter {
     if case .argument(let index) = left.operand, `operator` == .contains,
-      shape.listArguments.contains(index)
+      [.list, .listWithNull].contains(shape.kind(ofArgument: index))
     {
       // `%@ CONTAINS key`, with a collection for the argument.
       return test(right, inListAt: index, options)
@@ -118,12 +118,13 @@ extension Resolver {
   {
     argumentUses.append(ArgumentUse(index: index, form: .list, other: value))
     let test: Filter = .inList(value.operand, argument: index, value.applying(options))
-    return shape.listsWithNull.contains(index) ? .or([test, .isNull(value.operand)]) : test
+    return shape.kind(ofArgument: index) == .listWithNull
+      ? .or([test, .isNull(value.operand)]) : test
   }
 
   private func isNil(_ value: TypedOperand) -> Bool {
     guard case .argument(let index) = value.operand else { return false }
-    return shape.nullArguments.contains(index)
+    return shape.kind(ofArgument: index) == .null
   }
 }
 

@@ -117,7 +117,7 @@ package final class SQLiteStore: Store {
 
   /// Throws if someone has migrated the file, since rows would then be written in the old layout.
   private func checkModel(on connection: Connection) throws {
-    let query: Statement = try connection.statement("PRAGMA schema_version")
+    let query: Statement = try connection.statement(.schemaVersion)
     defer { query.reset() }
     guard try query.step(), query.integer(0) != schemaVersion.load(ordering: .relaxed) else {
       return

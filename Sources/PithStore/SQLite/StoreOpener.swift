@@ -58,7 +58,7 @@ package struct StoreOpener {
 
   private func openForReading(_ url: URL, because reason: String) throws -> SQLiteStore {
     let database: Database = try .reading(ReadOnlyFile(url.path))
-    let catalog: Catalog = try database.read { connection in
+    let catalog: Catalog = try database.withWriter { connection in
       try connection.snapshot { try Catalog.required(connection) }
     }
     guard catalog.matches(schema.model) else { throw mismatch(catalog, name: url.path) }

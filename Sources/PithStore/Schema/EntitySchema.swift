@@ -24,7 +24,7 @@ package final class EntitySchema: @unchecked Sendable {
   package private(set) var ownConstraints: [[PropertySchema]] = []
   private var propertiesByName: [String: PropertySchema] = [:]
 
-  let plans: PlanCache = PlanCache()
+  private let plans: PlanCache = PlanCache()
 
   init(_ description: NSEntityDescription, number: Int32, parent: EntitySchema?, in schema: Schema)
   {
@@ -74,6 +74,10 @@ package final class EntitySchema: @unchecked Sendable {
   /// Whether the entity with that number is this one or a descendant.
   package func includes(_ entity: Int32) -> Bool {
     number <= entity && entity <= lastNumber
+  }
+
+  func plan(for shape: QueryShape) throws -> QueryPlan {
+    try plans.plan(for: shape) { try QueryPlan(self, shape: shape) }
   }
 
   package subscript(name: String) -> PropertySchema? {

@@ -1,5 +1,5 @@
 /// A set of slots in one word. Slots from 63 up share a bit, so for those it may over-report.
-package struct SlotSet: Sendable {
+@usableFromInline package struct SlotSet: Sendable {
   @usableFromInline package var bits: UInt64 = 0
 
   @inlinable package init() {}

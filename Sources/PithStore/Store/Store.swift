@@ -1,20 +1,6 @@
 import Foundation
 import PithPredicates
 
-/// One record: its attributes and to-one keys by slot. Other slots are null.
-package struct Row: Sendable {
-  package var key: RowKey
-  /// Goes up with each save that changes the row or the members of one of its relationships.
-  package var version: Int64
-  package var values: RowValues
-
-  @inlinable package init(key: RowKey, version: Int64, values: RowValues) {
-    self.key = key
-    self.version = version
-    self.values = values
-  }
-}
-
 /// Where rows are kept. Every method may be called from any thread.
 ///
 /// Results come in the query's order, with ties in the order of their ids.
@@ -53,10 +39,10 @@ package protocol Transaction {
 
   /// Inserts rows of one entity. Throws `WriteConflict.duplicate` on a clash.
   func insert(_ rows: ArraySlice<Row>) throws
-  /// Writes some slots of a row and raises its version.
+  /// Writes some slots of rows of one entity, in their order, and raises their versions.
   ///
-  /// Throws `WriteConflict.stale` if the row is gone or, when checked, has another version.
-  func update(_ row: borrowing Row, slots: [Int], checksVersion: Bool) throws
+  /// Throws `WriteConflict.stale` if a row is gone or, when checked, has another version.
+  func update(_ rows: ArraySlice<Row>, slots: [Int], checksVersions: Bool) throws
   /// Deletes a row and its many-to-many links. Throws `WriteConflict.stale` for another version.
   func delete(_ key: RowKey, version: Int64) throws
   /// Empties slots for now, so that rows can swap unique values.

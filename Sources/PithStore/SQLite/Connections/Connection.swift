@@ -12,6 +12,10 @@ final class Connection: @unchecked Sendable {
   struct StatementKey: Hashable {
     let subject: Int
     let variant: Int
+
+    func hash(into hasher: inout Hasher) {
+      hasher.combine(subject &* 1_000_003 &+ variant)
+    }
   }
 
   private static let cacheCapacity: Int = 200
@@ -92,6 +96,10 @@ final class Connection: @unchecked Sendable {
     return statement
   }
 
+  func statement(_ sql: KeptSQL) throws -> Statement {
+    try statement(for: sql.key) { sql.text }
+  }
+
   /// A kept statement whose SQL is only written the first time.
   func statement(for key: StatementKey, sql: () throws -> String) throws -> Statement {
     if let lastKept, lastKept.key == key, !lastKept.statement.isRunning {
@@ -117,12 +125,14 @@ final class Connection: @unchecked Sendable {
 
   // MARK: Transactions
 
+  var isInTransaction: Bool { sqlite3_get_autocommit(handle) == 0 }
+
   /// Takes the write lock at once, commits if `body` returns, and rolls back otherwise.
   func transaction<Result>(_ body: () throws -> Result) throws -> Result {
-    try statement("BEGIN IMMEDIATE").run()
+    try statement(.beginWriting).run()
     do {
       let result: Result = try body()
-      try statement("COMMIT").run()
+      try statement(.commit).run()
       return result
     } catch {
       rollBack()
@@ -139,7 +149,7 @@ final class Connection: @unchecked Sendable {
 
   /// After some failures SQLite has rolled back by itself.
   func rollBack() {
-    if sqlite3_get_autocommit(handle) == 0 { sqlite3_exec(handle, "ROLLBACK", nil, nil, nil) }
+    if isInTransaction { sqlite3_exec(handle, "ROLLBACK", nil, nil, nil) }
   }
 
   func setPragma(_ name: String, to value: String) throws {

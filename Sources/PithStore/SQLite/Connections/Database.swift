@@ -12,14 +12,13 @@ final class Database: @unchecked Sendable {
   }
 
   /// The log length, in pages, at which it is copied back into the file.
-  private static let checkpointThreshold: Int32 = 1000
-  private static let idleReaderLimit: Int = 8
+  static var checkpointThreshold: Int32 { 1000 }
   private static let shared: Locked<[String: Shared]> = Locked([:])
 
   let watchers: ChangeWatchers = ChangeWatchers()
   /// Nil for a database in memory, where the writer also does the reading.
   private let connect: (@Sendable () throws -> Connection)?
-  private let idleReaders: Locked<[Connection]> = Locked([])
+  private let readers: ReaderPool?
   private let writerLock: NSRecursiveLock = NSRecursiveLock()
   private let writer: Connection
   private var checkpointer: Connection?
@@ -29,6 +28,7 @@ final class Database: @unchecked Sendable {
   private init(writer: Connection, connect: (@Sendable () throws -> Connection)?) {
     self.writer = writer
     self.connect = connect
+    readers = connect.map(ReaderPool.init)
     // This hook also turns off automatic checkpoints, which could overlap another's write.
     sqlite3_wal_hook(
       writer.handle,
@@ -36,6 +36,10 @@ final class Database: @unchecked Sendable {
         database.map { Unmanaged<Database>.fromOpaque($0) }?.takeUnretainedValue().logLength = pages
         return SQLITE_OK
       }, Unmanaged.passUnretained(self).toOpaque())
+  }
+
+  deinit {
+    readers?.close()
   }
 
   /// The process's database for a file, which is made if it is missing.
@@ -79,13 +83,10 @@ final class Database: @unchecked Sendable {
 
   var isInMemory: Bool { connect == nil }
 
+  /// Lends a connection that sees every commit so far. `body` must not begin a transaction.
   func read<Result>(_ body: (Connection) throws -> Result) throws -> Result {
-    guard let connect else { return try withWriter(body) }
-    let reader: Connection = try idleReaders.withLock { $0.popLast() } ?? connect()
-    defer {
-      idleReaders.withLock { if $0.count < Self.idleReaderLimit { $0.append(reader) } }
-    }
-    return try body(reader)
+    guard let readers else { return try withWriter(body) }
+    return try readers.withReader(body)
   }
 
   /// Lends the writing connection, outside any transaction.
@@ -119,8 +120,9 @@ final class Database: @unchecked Sendable {
   private func checkpoint() throws {
     guard let checkpointer = try checkpointer ?? connect?() else { return }
     self.checkpointer = checkpointer
+    readers?.dropSnapshots()
     writer.timeout = 0.05
-    try writer.statement("BEGIN IMMEDIATE").run()
+    try writer.statement(.beginWriting).run()
     defer { writer.rollBack() }
     try checkpointer.execute("PRAGMA wal_checkpoint(PASSIVE)")
   }

@@ -7,6 +7,8 @@ final class Statement {
   let handle: OpaquePointer
   let parameterCount: Int
   private let fileName: String
+  /// A place for each parameter's bytes, since SQLite would allocate and free a copy at each bind.
+  @exclusivity(unchecked) private var boundBytes: UnsafeMutableRawPointer?
 
   init(_ sql: String, on connection: Connection) throws {
     var prepared: OpaquePointer?
@@ -21,6 +23,7 @@ final class Statement {
 
   deinit {
     sqlite3_finalize(handle)
+    boundBytes?.deallocate()
   }
 
   var isRunning: Bool { sqlite3_stmt_busy(handle) != 0 }
@@ -96,9 +99,10 @@ final class Statement {
       return try bind(Value(sqlFormOf: decimal), at: index)
     case .text(var text):
       status = text.withUTF8 { bytes in
-        sqlite3_bind_text64(
-          handle, index, nonNull(bytes.baseAddress).assumingMemoryBound(to: CChar.self),
-          UInt64(bytes.count), copiedBySQLite, UInt8(SQLITE_UTF8))
+        let (start, owner): BoundBytes = place(UnsafeRawBufferPointer(bytes), at: index)
+        return sqlite3_bind_text64(
+          handle, index, start.assumingMemoryBound(to: CChar.self), UInt64(bytes.count), owner,
+          UInt8(SQLITE_UTF8))
       }
     case .data(let data):
       status = data.withUnsafeBytes { bindBlob($0, at: index) }
@@ -115,8 +119,24 @@ final class Statement {
   }
 
   private func bindBlob(_ bytes: UnsafeRawBufferPointer, at index: Int32) -> Int32 {
-    sqlite3_bind_blob64(
-      handle, index, nonNull(bytes.baseAddress), UInt64(bytes.count), copiedBySQLite)
+    let (start, owner): BoundBytes = place(bytes, at: index)
+    return sqlite3_bind_blob64(handle, index, start, UInt64(bytes.count), owner)
+  }
+
+  /// A nil owner tells SQLite that the bytes stay where they are.
+  private typealias BoundBytes = (start: UnsafeRawPointer, owner: sqlite3_destructor_type?)
+
+  private func place(_ bytes: UnsafeRawBufferPointer, at index: Int32) -> BoundBytes {
+    let room: Int = 128
+    guard let source: UnsafeRawPointer = bytes.baseAddress, bytes.count <= room,
+      0 < index && index <= parameterCount
+    else { return (nonNull(bytes.baseAddress), copiedBySQLite) }
+    let places: UnsafeMutableRawPointer =
+      boundBytes ?? .allocate(byteCount: room * parameterCount, alignment: 8)
+    boundBytes = places
+    let start: UnsafeMutableRawPointer = places + room * Int(index - 1)
+    start.copyMemory(from: source, byteCount: bytes.count)
+    return (UnsafeRawPointer(start), nil)
   }
 
   private func failure(_ status: Int32) -> any Error {

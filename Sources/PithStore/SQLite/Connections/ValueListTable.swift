@@ -10,6 +10,11 @@ enum ValueListTable {
     "SELECT \(column) FROM pith_values(\(parameter))"
   }
 
+  /// The SQL for one of the values at a parameter, counting from 0.
+  static func element(_ parameter: String, at position: String) -> String {
+    "pith_element(\(parameter), \(position))"
+  }
+
   private final class List {
     let values: [Value]
 
@@ -31,6 +36,16 @@ enum ValueListTable {
 
   static func register(on handle: OpaquePointer) {
     sqlite3_create_module(handle, "pith_values", module, nil)
+    sqlite3_create_function(
+      handle, "pith_element", 2, SQLITE_UTF8, nil,
+      { context, _, inputs in
+        guard let list = sqlite3_value_pointer(inputs?[0], ValueListTable.pointerType) else {
+          return
+        }
+        let values: [Value] = Unmanaged<List>.fromOpaque(list).takeUnretainedValue().values
+        let position: Int = Int(sqlite3_value_int64(inputs?[1]))
+        if values.indices.contains(position) { values[position].give(to: context) }
+      }, nil, nil)
   }
 
   static func bind(_ values: [Value], to statement: OpaquePointer, at index: Int32) -> Int32 {

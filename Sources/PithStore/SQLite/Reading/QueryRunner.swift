@@ -31,16 +31,14 @@ final class QueryRunner: Sendable {
       $0.select(reader.columns, limitParameter: $1)
     }
     defer { statement.reset() }
-    while try statement.step(), try visit(try reader.row(statement)) {}
+    var arena: RowArena = RowArena()
+    while try statement.step(), try visit(try reader.row(statement, in: &arena)) {}
   }
 
   func keys(_ query: Query, on connection: Connection) throws -> [RowKey] {
-    let entity: EntitySchema = query.plan.entity
-    let reader: RowReader = reader(for: entity)
-    // Leaving Z_ENT unread lets an index answer alone.
-    let number: String = entity.hasSubentities ? "t0.Z_ENT" : String(entity.number)
+    let reader: RowReader = reader(for: query.plan.entity)
     let statement: Statement = try start(.keys, query, on: connection) {
-      $0.select("t0.Z_PK, \(number)", limitParameter: $1)
+      $0.select(reader.keyColumns, limitParameter: $1)
     }
     defer { statement.reset() }
     var keys: [RowKey] = []
@@ -99,15 +97,18 @@ final class QueryRunner: Sendable {
         ? ("j", "\(link.table) j JOIN \(table) t0 ON t0.Z_PK = j.\(link.member)")
         : ("t0", "\(table) t0")
       let order: [String] = [link.owner, link.position, link.member].compactMap { $0 }
-      return "SELECT \(reader.columns), \(alias).\(link.owner) FROM \(source) "
+      let owner: String = kind == .membersOfOne ? "" : ", \(alias).\(link.owner)"
+      return "SELECT \(reader.columns)\(owner) FROM \(source) "
         + "WHERE \(alias).\(link.owner) "
         + (kind == .membersOfOne ? "= ?" : "IN (\(ValueListTable.select("?")))")
         + " ORDER BY \(order.map { "\(alias).\($0)" }.joined(separator: ", "))"
     }
     try statement.bind(kind == .membersOfOne ? .integer(owners[0]) : .ids(owners), at: 1)
     defer { statement.reset() }
+    var arena: RowArena = RowArena()
     while try statement.step() {
-      try visit(statement.integer(reader.columnCount), try reader.row(statement))
+      let owner: Int64 = kind == .membersOfOne ? owners[0] : statement.integer(reader.columnCount)
+      try visit(owner, try reader.row(statement, in: &arena))
     }
   }
 

@@ -1,7 +1,11 @@
 import PithPredicates
 
 /// The SQL that writes one entity's rows, and how values are bound to it.
-final class RowWriter: Sendable {
+///
+/// Only the holder of the write lock may use it.
+final class RowWriter {
+  typealias Update = (one: KeptSQL, run: KeptSQL)
+
   private enum Form {
     case plain, external, keyWithEntity
   }
@@ -9,14 +13,18 @@ final class RowWriter: Sendable {
   /// The slots that a row holds, in the order that inserts bind them after the id.
   let slots: [Int]
   /// Statements that insert so many rows at once, the largest first.
-  let inserts: [(size: Int, sql: String)]
-  let highestIDSQL: String
-  let deleteSQL: String
+  let inserts: [(size: Int, sql: KeptSQL)]
+  /// The attributes that no index of the model covers.
+  let unindexedSlots: Set<Int>
+  let highestIDSQL: KeptSQL
+  let recordIDSQL: KeptSQL
+  let deleteSQL: KeptSQL
   /// Statements that remove a deleted row from its join tables.
-  let unlinkSQL: [String]
+  let unlinkSQL: [KeptSQL]
   private let table: String
   private let forms: [Form]
   private let columns: [Layout.Columns?]
+  private var updates: [[Int]: Update] = [:]
 
   init(_ entity: EntitySchema, layout: Layout) {
     let table: String = layout.table(of: entity)
@@ -29,6 +37,14 @@ final class RowWriter: Sendable {
       return columns[property.slot]?.entity == nil ? .plain : .keyWithEntity
     }
 
+    let indexed: [String] = entity.root.family.flatMap {
+      $0.ownConstraints.joined().map(\.name)
+        + $0.description.indexes.flatMap(\.elements).compactMap(\.propertyName)
+    }
+    unindexedSlots = Set(
+      entity.rowProperties.filter { $0.kind == .attribute && !indexed.contains($0.name) }
+        .map(\.slot))
+
     let names: [String] = slots.flatMap { [columns[$0]?.value, columns[$0]?.entity] }
       .compactMap { $0 }
     let tuple: String =
@@ -39,32 +55,53 @@ final class RowWriter: Sendable {
       + "(\((["Z_PK", "Z_ENT", "Z_OPT"] + names).joined(separator: ", "))) VALUES "
     // Every SQLite allows 999 parameters.
     inserts = [max(1, min(64, 999 / (names.count + 1))), 1].map { size in
-      (size, start + Array(repeating: tuple, count: size).joined(separator: ", "))
+      (size, KeptSQL(start + Array(repeating: tuple, count: size).joined(separator: ", ")))
     }
 
     // The table counts too, so that a Z_MAX that is too low cannot hand out a used id.
-    highestIDSQL = """
+    highestIDSQL = KeptSQL(
+      """
       SELECT max(
         ifnull((SELECT Z_MAX FROM Z_PRIMARYKEY WHERE Z_ENT = \(entity.rootNumber)), 0),
         ifnull((SELECT max(Z_PK) FROM \(table)), 0), 0)
-      """
-    deleteSQL = "DELETE FROM \(table) WHERE Z_PK = ? AND ifnull(Z_OPT, 0) = ?"
+      """)
+    recordIDSQL = KeptSQL("UPDATE Z_PRIMARYKEY SET Z_MAX = ? WHERE Z_ENT = \(entity.rootNumber)")
+    deleteSQL = KeptSQL("DELETE FROM \(table) WHERE Z_PK = ? AND ifnull(Z_OPT, 0) = ?")
     unlinkSQL = entity.relationships.flatMap { relationship in
       layout.ownerColumns(of: relationship).map {
-        "DELETE FROM \(layout.link(of: relationship).table) WHERE \($0) = ?"
+        KeptSQL("DELETE FROM \(layout.link(of: relationship).table) WHERE \($0) = ?")
       }
     }
   }
 
-  /// Its parameters are the slots' values, the id, and the expected version or nil.
-  func updateSQL(_ slots: [Int]) -> String {
+  /// The statements that write these slots and raise the version.
+  ///
+  /// `one` takes the slots' values, the id, and the expected version or nil. `run` takes the first
+  /// and the last id, a list of the expected versions, and a list of values for each attribute.
+  func updateSQL(_ slots: [Int]) -> Update {
+    if let known: Update = updates[slots] { return known }
     let changed: [Layout.Columns] = slots.compactMap { columns[$0] }
-    let assignments: [String] =
-      changed.flatMap { [$0.value, $0.entity] }.compactMap { $0.map { "\($0) = ?" } }
-      + changed.compactMap { $0.position.map { "\($0) = NULL" } }
-      + ["Z_OPT = ifnull(Z_OPT, 0) + 1"]
-    return "UPDATE OR FAIL \(table) SET \(assignments.joined(separator: ", ")) "
-      + "WHERE Z_PK = ? AND ifnull(ifnull(Z_OPT, 0) = ?, 1)"
+    let names: [String] = changed.flatMap { [$0.value, $0.entity] }.compactMap { $0 }
+    func sql(_ values: [String], where condition: String) -> KeptSQL {
+      let assignments: [String] =
+        zip(names, values).map { "\($0) = \($1)" }
+        + changed.compactMap { $0.position.map { "\($0) = NULL" } }
+        + ["Z_OPT = ifnull(Z_OPT, 0) + 1"]
+      return KeptSQL(
+        "UPDATE OR FAIL \(table) SET \(assignments.joined(separator: ", ")) WHERE \(condition)")
+    }
+    func own(_ parameter: Int) -> String {
+      ValueListTable.element("?\(parameter)", at: "Z_PK - ?1")
+    }
+    let update: Update = (
+      sql(names.map { _ in "?" }, where: "Z_PK = ? AND ifnull(ifnull(Z_OPT, 0) = ?, 1)"),
+      sql(
+        names.indices.map { own($0 + 4) },
+        where: "Z_PK BETWEEN ?1 AND ?2 AND ifnull(Z_OPT, 0) = \(own(3))")
+    )
+    if updates.count >= 64 { updates.removeAll() }
+    updates[slots] = update
+    return update
   }
 
   /// Binds the slots from parameter `index` on, and leaves it at the next free one.

@@ -7,8 +7,6 @@ final class SQLiteTransaction: Transaction {
   let runner: QueryRunner
   let writers: RowWriters
   private(set) var newMetadata: [String: Any]?
-  /// The statement of the last update, which the next one most often needs too.
-  private var lastUpdate: (entity: Int32, slots: [Int], statement: Statement, writer: RowWriter)?
 
   var layout: Layout { runner.layout }
   var schema: Schema { runner.layout.schema }
@@ -27,10 +25,8 @@ final class SQLiteTransaction: Transaction {
     guard highest < .max - Int64(count) else {
       throw Catalog.unreadable("\(connection.name) has no ids left for \(entity.name).")
     }
-    let update: Statement = try connection.statement(
-      "UPDATE Z_PRIMARYKEY SET Z_MAX = ? WHERE Z_ENT = ?")
+    let update: Statement = try connection.statement(writer.recordIDSQL)
     update.bind(highest + Int64(count), at: 1)
-    update.bind(Int64(entity.rootNumber), at: 2)
     try update.run()
     return highest + 1
   }
@@ -54,26 +50,12 @@ final class SQLiteTransaction: Transaction {
     }
   }
 
-  func update(_ row: borrowing Row, slots: [Int], checksVersion: Bool) throws {
-    if lastUpdate?.entity != row.key.entity || lastUpdate?.slots != slots {
-      let writer: RowWriter = writers[row.key.entity]
-      lastUpdate = (
-        row.key.entity, slots, try connection.statement(writer.updateSQL(slots)), writer
-      )
-    }
-    guard let (_, _, statement, writer) = lastUpdate else { return }
-    var index: Int32 = 1
-    try writer.bind(row.values, slots: slots, to: statement, from: &index)
-    statement.bind(row.key.id, at: index)
-    try statement.bind(checksVersion ? .integer(row.version) : .null, at: index + 1)
-    try statement.run()
-    guard connection.changedRowCount == 1 else { throw WriteConflict.stale }
-  }
-
   func delete(_ key: RowKey, version: Int64) throws {
     let writer: RowWriter = writers[key.entity]
-    try connection.statement(writer.deleteSQL).run([.row(key), .integer(version)])
-    guard connection.changedRowCount == 1 else { throw WriteConflict.stale }
+    let statement: Statement = try connection.statement(writer.deleteSQL)
+    statement.bind(key.id, at: 1)
+    statement.bind(version, at: 2)
+    try run(statement, changing: 1)
     for sql in writer.unlinkSQL { try connection.statement(sql).run([.row(key)]) }
   }
 

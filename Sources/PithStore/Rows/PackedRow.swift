@@ -1,0 +1,144 @@
+import Foundation
+import PithPredicates
+
+/// A view of one row's values as bytes, which makes a string only when asked for it.
+///
+/// The bytes are the slot count and the size (four each), a word for each slot, a tag for each
+/// slot, and then the texts, UUIDs and keys, to which their words give an offset and a length.
+@usableFromInline package struct PackedRow {
+  @usableFromInline package enum Tag: UInt8 {
+    case null, bool, integer, real, date, text, uuid, row
+  }
+
+  /// What one slot holds.
+  struct Word {
+    let tag: Tag
+    let bits: UInt64
+  }
+
+  @usableFromInline package let start: UnsafeMutableRawPointer
+
+  @inlinable package var count: Int { Int(start.load(as: Int32.self)) }
+  /// In bytes, and a multiple of eight.
+  var size: Int { Int(start.load(fromByteOffset: 4, as: Int32.self)) }
+
+  @inlinable package subscript(slot: Int) -> Value {
+    @inline(__always) get {
+      precondition(0 <= slot && slot < count, "The row has no such slot.")
+      let word: UInt64 = start.load(fromByteOffset: (slot &+ 1) &* 8, as: UInt64.self)
+      var bytes: UnsafeMutableRawPointer { start + Int(truncatingIfNeeded: word >> 32) }
+      switch start.load(fromByteOffset: (count &+ 1) &* 8 &+ slot, as: Tag.self) {
+      case .null: return .null
+      case .bool: return .bool(word != 0)
+      case .integer: return .integer(Int64(bitPattern: word))
+      case .real: return .real(Double(bitPattern: word))
+      case .date: return .date(Double(bitPattern: word))
+      case .uuid: return .uuid(UUID(uuid: bytes.loadUnaligned(as: uuid_t.self)))
+      case .row: return .row(bytes.loadUnaligned(as: RowKey.self))
+      case .text:
+        let text: UnsafeBufferPointer<UInt8> = .init(
+          start: bytes.assumingMemoryBound(to: UInt8.self), count: Int(word & 0xFFFF_FFFF))
+        return .text(String(decoding: text, as: UTF8.self))
+      }
+    }
+  }
+
+  /// Whether a slot is nil, without making its value.
+  @inlinable package func isNull(at slot: Int) -> Bool {
+    precondition(0 <= slot && slot < count, "The row has no such slot.")
+    return start.load(fromByteOffset: (count &+ 1) &* 8 &+ slot, as: Tag.self) == .null
+  }
+
+  func set(_ word: Word, at slot: Int) {
+    precondition(0 <= slot && slot < count, "The row has no such slot.")
+    set(word, at: slot, of: count)
+  }
+
+  @inline(__always)
+  private func set(_ word: Word, at slot: Int, of count: Int) {
+    start.storeBytes(of: word.bits, toByteOffset: (slot &+ 1) &* 8, as: UInt64.self)
+    start.storeBytes(of: word.tag, toByteOffset: (count &+ 1) &* 8 &+ slot, as: Tag.self)
+  }
+
+  func copy(to destination: UnsafeMutableRawPointer) -> PackedRow {
+    destination.copyMemory(from: start, byteCount: size)
+    return PackedRow(start: destination)
+  }
+}
+
+extension PackedRow.Word {
+  /// Nil unless the value is nil, a number, a Boolean or a date.
+  @inline(__always)
+  init?(_ value: borrowing Value) {
+    switch value {
+    case .null: self.init(tag: .null, bits: 0)
+    case .bool(let flag): self.init(tag: .bool, bits: flag ? 1 : 0)
+    case .integer(let whole): self.init(tag: .integer, bits: UInt64(bitPattern: whole))
+    case .real(let real): self.init(tag: .real, bits: real.bitPattern)
+    case .date(let time): self.init(tag: .date, bits: time.bitPattern)
+    default: return nil
+    }
+  }
+}
+
+extension PackedRow {
+  /// Fills a row in scratch memory. Each slot must be set, and a setter returns false if it cannot.
+  struct Builder {
+    /// The size of the largest packed row. A larger one gains little from packing.
+    static var capacity: Int { 1024 }
+
+    private let row: PackedRow
+    private let count: Int
+    private var size: Int
+
+    /// `scratch` has `capacity` bytes. Nil if so many slots do not fit.
+    @inline(__always)
+    init?(count: Int, scratch: UnsafeMutableRawPointer) {
+      size = 8 &+ count &* 9
+      guard size <= Self.capacity else { return nil }
+      scratch.storeBytes(of: Int32(truncatingIfNeeded: count), as: Int32.self)
+      row = PackedRow(start: scratch)
+      self.count = count
+    }
+
+    @inline(__always)
+    func set(_ value: Value, at slot: Int) -> Bool {
+      guard let word: Word = Word(value) else { return false }
+      row.set(word, at: slot, of: count)
+      return true
+    }
+
+    @inline(__always)
+    mutating func set(text: UnsafeRawBufferPointer, at slot: Int) -> Bool {
+      append(text, as: .text, at: slot)
+    }
+
+    @inline(__always)
+    mutating func set(uuid: UnsafeRawBufferPointer, at slot: Int) -> Bool {
+      uuid.count == 16 && append(uuid, as: .uuid, at: slot)
+    }
+
+    @inline(__always)
+    mutating func set(key: RowKey, at slot: Int) -> Bool {
+      withUnsafeBytes(of: key) { append($0, as: .row, at: slot) }
+    }
+
+    @inline(__always)
+    private mutating func append(_ bytes: UnsafeRawBufferPointer, as tag: Tag, at slot: Int) -> Bool
+    {
+      guard bytes.count <= Self.capacity &- size else { return false }
+      if let source = bytes.baseAddress { memcpy(row.start + size, source, bytes.count) }
+      let place: UInt64 = UInt64(truncatingIfNeeded: size &<< 32 | bytes.count)
+      row.set(Word(tag: tag, bits: place), at: slot, of: count)
+      size &+= bytes.count
+      return true
+    }
+
+    @inline(__always)
+    func finish() -> PackedRow {
+      let rounded: Int32 = Int32(truncatingIfNeeded: (size &+ 7) & ~7)
+      row.start.storeBytes(of: rounded, toByteOffset: 4, as: Int32.self)
+      return row
+    }
+  }
+}

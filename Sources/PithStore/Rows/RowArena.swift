@@ -1,0 +1,37 @@
+/// Memory for packed rows, which goes when the last of them does.
+@usableFromInline package final class RowBlock: ManagedBuffer<Void, UInt64> {
+  /// `size` is in bytes, and a multiple of eight.
+  static func make(size: Int) -> RowBlock {
+    unsafeDowncast(create(minimumCapacity: size / 8) { _ in }, to: RowBlock.self)
+  }
+
+  var start: UnsafeMutableRawPointer {
+    withUnsafeMutablePointerToElements { UnsafeMutableRawPointer($0) }
+  }
+}
+
+/// Gives the rows of one fetch their memory, a block at a time.
+///
+/// Blocks grow from the size of the first row, so a fetch of one row wastes nothing. They stay
+/// small because one object that is kept keeps its whole block.
+struct RowArena {
+  private static var largestBlock: Int { 4096 }
+
+  private var block: RowBlock?
+  private var capacity: Int = 0
+  private var used: Int = 0
+
+  @inline(__always)
+  mutating func keep(_ row: PackedRow) -> RowValues {
+    let size: Int = row.size
+    if let block, size <= capacity &- used {
+      defer { used &+= size }
+      return .packed(row.copy(to: block.start + used), in: block)
+    }
+    capacity = max(size, min(4 * capacity, Self.largestBlock))
+    used = size
+    let next: RowBlock = .make(size: capacity)
+    block = next
+    return .packed(row.copy(to: next.start), in: next)
+  }
+}
