@@ -133,8 +133,8 @@ extension NSManagedObjectContext {
         objects.append($0)
       }
     }
-    try options.prefetchedKeyPaths?.forEach {
-      try prefetch($0, of: query.plan.entity, for: objects)
+    for keyPath in options.prefetchedKeyPaths ?? [] {
+      try prefetch(keyPath, of: query.plan.entity, for: objects)
     }
     if !options.returnsFaults {
       for object in objects { object.prepareToRead() }
