@@ -53,8 +53,7 @@ public final class LiveQuery<Object: NSManagedObject>: RandomAccessCollection, @
     }
   }
 
-  /// Switches to another request, such as one with a new predicate.
-  public func follow(_ request: NSFetchRequest<Object>) throws {
+  private func follow(_ request: NSFetchRequest<Object>) throws {
     let tracker: ResultsTracker = try ResultsTracker(request.typedOptions, in: context)
     let results: [Object] = try tracker.objects.map(NSManagedObjectContext.cast)
     tracker.onUpdate = { [weak self] in self?.apply($0) }
