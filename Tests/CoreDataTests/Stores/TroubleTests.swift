@@ -138,4 +138,29 @@ import Testing
       #expect(try failure { try load(at: copy) }.localizedDescription.contains("read-only"))
     }
   }
+
+  @Test func closingAStoreInAReadOnlyFolderDeletesItsPrivateCopy() async {
+    await #expect(processExitsWith: .success) {
+      if getuid() == 0 { precondition(setuid(65534) == 0) }
+      let (sealed, scratch) = try (TemporaryFolder(), TemporaryFolder())
+      let store = sealed.file("store.sqlite")
+      let writer = try load(at: store).persistentStoreCoordinator
+      try writer.remove(writer.persistentStores[0])
+      chmod(sealed.url.path, 0o555)
+      defer { chmod(sealed.url.path, 0o755) }
+      setenv("TMPDIR", scratch.url.path, 1)
+      func copies() throws -> Int {
+        try FileManager.default.contentsOfDirectory(atPath: scratch.url.path).count
+      }
+
+      let container = try load(at: store) { $0.isReadOnly = true }
+      let (reader, coordinator) = (
+        container.newBackgroundContext(), container.persistentStoreCoordinator
+      )
+      #expect(try copies() == 1)
+      try reader.performAndWait { for _ in 0..<10 { _ = try reader.titles() } }
+      try coordinator.remove(coordinator.persistentStores[0])
+      #expect(try copies() == 0)
+    }
+  }
 }

@@ -76,9 +76,9 @@ final class ReaderPool: Sendable {
       return true
     }
     guard setsTimer else { return }
-    DispatchQueue.global().asyncAfter(deadline: .now() + Self.snapshotLifetime) {
-      self.state.withLock { $0.isTimerSet = false }
-      self.dropSnapshots()
+    DispatchQueue.global().asyncAfter(deadline: .now() + Self.snapshotLifetime) { [weak self] in
+      self?.state.withLock { $0.isTimerSet = false }
+      self?.dropSnapshots()
     }
   }
 
