@@ -3,10 +3,9 @@ import PithStore
 
 /// What a save needs in order to take back its resolving of conflicts, should it fail after all.
 ///
-/// It copies the pending objects only. Any other object that resolving changes becomes pending, and
-/// can be rolled back; one that is merely read again stays as the store has it.
+/// It copies the pending objects at once, and any other object just before resolving changes it.
 final class ConflictResolution {
-  /// A pending object as it was before the first conflict.
+  /// An object as it was before the first conflict.
   private struct Copy {
     let object: NSManagedObject
     let key: RowKey
@@ -26,8 +25,14 @@ final class ConflictResolution {
       }
     }
 
-    func restore() {
-      (object.state, object.version) = (state.subtracting(.listed), version)
+    func restore(in context: NSManagedObjectContext) {
+      if object.key != key { context.rekey(object, to: key) }
+      if object.state.contains(.detached) && !state.contains(.detached) {
+        context.attach(object)
+        context.link.identities.add(object)
+      }
+      object.state = state.subtracting([.listed, .inEvent, .newInEvent])
+      object.version = version
       (object.values, object.snapshot, object.changedSlots) = (values, snapshot, changedSlots)
       for (own, copy) in memberships { own.restore(from: copy) }
     }
@@ -35,10 +40,11 @@ final class ConflictResolution {
 
   /// Observers and child contexts hear nothing until the write lock is let go.
   var heldChanges: [ObjectChanges] = []
-  fileprivate var heldPromotions: [Promotion] = []
+  var heldPromotions: [Promotion] = []
 
   private unowned let context: NSManagedObjectContext
-  private let copies: [Copy]
+  private let pending: [Copy]
+  private var bystanders: [NSManagedObject: Copy] = [:]
   private let soughtKeys: [SoughtKey]
   /// The rows that new objects have taken over, and the objects that those rows had before.
   private var adoptions: [NSManagedObject: (key: RowKey, twin: NSManagedObject?)] = [:]
@@ -46,35 +52,37 @@ final class ConflictResolution {
   /// The context's changes must have been processed.
   init(in context: NSManagedObjectContext) {
     self.context = context
-    copies = context.pendingObjects.map(Copy.init)
+    pending = context.pendingObjects.map(Copy.init)
     soughtKeys = context.soughtKeys
+  }
+
+  /// Call it before changing an object that may not be pending.
+  func remember(_ object: NSManagedObject) {
+    guard object.state.isDisjoint(with: [.listed, .awaking]), bystanders[object] == nil else {
+      return
+    }
+    bystanders[object] = Copy(object)
   }
 
   func noteAdoption(of key: RowKey, by object: NSManagedObject, inPlaceOf twin: NSManagedObject?) {
     adoptions[object] = (key, twin)
   }
 
-  /// Lets the resolution stand, once it is saved.
-  func announce() {
-    if !heldPromotions.isEmpty { context.family.announce(heldPromotions) }
-    heldChanges.forEach(context.publish)
-  }
-
   /// Gives the context back the changes that it had.
   func revert() {
-    let copied: Set<NSManagedObject> = Set(copies.map(\.object))
+    let copied: Set<NSManagedObject> = Set(pending.map(\.object)).union(bystanders.keys)
     let others: [NSManagedObject] = touchedObjects.filter { !copied.contains($0) }
     for object in context.pendingObjects where !copied.contains(object) {
       context.discardChanges(of: object)
     }
     context.clearPendingObjects()
     context.soughtKeys = soughtKeys
-    for copy in copies {
-      if copy.object.key != copy.key { context.rekey(copy.object, to: copy.key) }
-      copy.restore()
+    for copy in bystanders.values { copy.restore(in: context) }
+    for copy in pending {
+      copy.restore(in: context)
       context.list(copy.object)
     }
-    if !adoptions.isEmpty { returnAdoptedRows(sparing: copied) }
+    if !adoptions.isEmpty { returnAdoptedRows() }
 
     // Observers knew nothing of the resolution, so they hear only of what was read meanwhile.
     for object in context.event.changed { object.state.subtract([.inEvent, .newInEvent]) }
@@ -89,12 +97,17 @@ final class ConflictResolution {
   }
 
   /// Makes references to an adopted row mean the row again, and not the new object.
-  private func returnAdoptedRows(sparing copied: Set<NSManagedObject>) {
+  private func returnAdoptedRows() {
     for case (_, let twin?) in adoptions.values { context.link.identities.add(twin) }
-    for other in context.allRegisteredObjects where !other.values.isEmpty && !copied.contains(other)
-    {
-      other.invalidateMemberships()
+    for other in context.allRegisteredObjects
+    where !other.values.isEmpty && !other.state.contains(.listed) {
       for relationship in other.runtime.schema.relationships {
+        if let membership: Membership = other.existingMembership(relationship),
+          !relationship.isTransient,
+          membership.current.objects.contains(where: adoptions.keys.contains)
+        {
+          membership.invalidate()
+        }
         guard case .object(let target as NSManagedObject) = other.values[relationship.slot],
           let key: RowKey = adoptions[target]?.key
         else { continue }

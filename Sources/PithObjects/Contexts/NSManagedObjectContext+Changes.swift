@@ -73,6 +73,7 @@ extension NSManagedObjectContext {
   final func markDeleted(_ object: NSManagedObject) {
     guard object.state.isDisjoint(with: [.deleted, .detached, .gone]) else { return }
     object.prepareToRead()
+    resolution?.remember(object)
     object.keepSnapshot()
     object.state.insert(.deleted)
     noteChange(of: object)

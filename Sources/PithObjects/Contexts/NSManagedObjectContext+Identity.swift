@@ -136,7 +136,7 @@ extension NSManagedObjectContext {
   final func detach(_ object: NSManagedObject) {
     link.identities.remove(object, id: object.key.id)
     retainedObjects?.remove(object)
-    object.state.subtract([.inserted, .updated, .deleted, .noted])
+    object.state.subtract([.inserted, .updated, .deleted, .noted, .detectsConflicts])
     object.state.insert(.detached)
   }
 

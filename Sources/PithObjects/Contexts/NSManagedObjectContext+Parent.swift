@@ -40,7 +40,7 @@ extension NSManagedObjectContext {
     for promotion in promotions {
       let hierarchy: Hierarchy = hierarchy(of: model.schema[promotion.from.entity])
       if let object = hierarchy.object(withID: promotion.from.id) {
-        rekey(object, to: promotion.to)
+        rekey(object, to: family.current(promotion.to))
       }
     }
   }

@@ -139,6 +139,7 @@ extension NSManagedObjectContext {
       }
     }
     for owner in owners {
+      resolution?.remember(owner)
       var stored: [NSManagedObject] = found[owner.key.id] ?? []
       if let inverse = relationship.inverse, inverse.kind == .toOne {
         let slot: Int = inverse.slot

@@ -16,6 +16,8 @@ extension NSManagedObject {
 
   /// Takes a newer row as the committed values, and lays what has precedence on top.
   final func reload(_ row: Row, keeping precedence: Precedence = .edits) {
+    let context: NSManagedObjectContext? = values.isEmpty ? nil : managedObjectContext
+    context?.resolution?.remember(self)
     version = row.version
     state.subtract([.gone, .unread])
     guard !values.isEmpty else {
@@ -23,7 +25,6 @@ extension NSManagedObject {
       return
     }
     if precedence == .object { keepSnapshot() }
-    let context: NSManagedObjectContext? = managedObjectContext
     context?.undoLog?.pause()
     defer { context?.undoLog?.resume() }
 
@@ -71,6 +72,8 @@ extension NSManagedObject {
 
   /// Follows a change that the store has already, so nothing becomes pending.
   final func replaceStoredTarget(of relationship: PropertySchema, with stored: Value) {
+    let resolution: ConflictResolution? = managedObjectContext?.resolution
+    resolution?.remember(self)
     let old: Value = values[relationship.slot]
     values[relationship.slot] = stored
     snapshot?[relationship.slot] = stored
@@ -78,6 +81,7 @@ extension NSManagedObject {
     for (value, isLinked) in [(old, false), (stored, true)] {
       guard let other = registeredObject(in: value), !other.values.isEmpty else { continue }
       if inverse.kind == .toMany {
+        resolution?.remember(other)
         other.existingMembership(inverse)?.invalidate()
       } else if !other.isEdited(inverse.slot),
         other.values[inverse.slot].refers(to: self) != isLinked

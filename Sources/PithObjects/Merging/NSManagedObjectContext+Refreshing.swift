@@ -56,6 +56,7 @@ extension NSManagedObjectContext {
   /// Unsaved links to it follow its delete rules; stored ones changed with the deletion.
   final func markGone(_ object: NSManagedObject) {
     guard !object.state.contains(.gone) else { return }
+    if !object.isFault { resolution?.remember(object) }
     object.state.subtract([.updated, .deleted, .noted, .detectsConflicts])
     object.state.insert(.gone)
     announce(object)
@@ -74,6 +75,7 @@ extension NSManagedObjectContext {
         ?? linked.compactMap(object.registeredObject(in:))
       for other in related where !other.values.isEmpty {
         if inverse.kind == .toMany {
+          resolution?.remember(other)
           other.existingMembership(inverse)?.replace(object, with: nil)
         } else if other.values[inverse.slot].refers(to: object),
           other.state.contains(.inserted) || other.isEdited(inverse.slot)

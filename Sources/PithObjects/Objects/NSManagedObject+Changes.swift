@@ -19,8 +19,12 @@ extension NSManagedObject {
   final func noteChange(of slot: Int) -> UndoLog? {
     prepareToRead()
     guard state.isDisjoint(with: [.awaking, .gone]) else { return nil }
+    guard !state.contains(.noted), let context = managedObjectContext else {
+      changedSlots.insert(slot)
+      return nil
+    }
+    context.resolution?.remember(self)
     changedSlots.insert(slot)
-    guard !state.contains(.noted), let context = managedObjectContext else { return nil }
     keepSnapshot()
     state.insert(.updated)
     context.noteChange(of: self)

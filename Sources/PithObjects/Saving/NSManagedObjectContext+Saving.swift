@@ -127,7 +127,8 @@ extension NSManagedObjectContext {
 
   private func finish(_ saved: SaveSet, _ outcome: SaveWriter.Outcome) {
     let hasChildren: Bool = !family.children.isEmpty
-    var promotions: [Promotion] = []
+    // A duplicate takes its survivor's key first, so that the survivor stays the row's object.
+    var promotions: [Promotion] = resolution?.heldPromotions ?? []
     for (object, id) in zip(saved.inserted, outcome.formerIDs) where id != object.key.id {
       link.identities.remove(object, id: id)
       let former: RowKey = RowKey(id: id, entity: object.key.entity)
@@ -146,7 +147,7 @@ extension NSManagedObjectContext {
     }
     clearPendingObjects()
     if hasChildren { family.announce(promotions) }
-    resolution.take()?.announce()
+    resolution.take()?.heldChanges.forEach(publish)
     if outcome.wroteMetadata { persistentStoreCoordinator?.persistentStore?.metadata = nil }
     if !outcome.derived.isEmpty { reloadDerivedAttributes(of: outcome.derived) }
 

@@ -148,4 +148,28 @@ import Testing
     try context.save()
     #expect(try stack.sql("SELECT ZNAME FROM ZTAG ORDER BY Z_PK") == ["b", "a"])
   }
+
+  @Test(arguments: [false, true])
+  func aChildFollowsADuplicateIntoANewSurvivor(holdsSurvivor: Bool) throws {
+    let parent = stack.newContext()
+    parent.mergePolicy = NSMergePolicy.mergeByPropertyObjectTrump
+    let (survivor, duplicate) = (parent.tag("twice"), parent.tag("twice"))
+    let child = stack.newContext(parent: parent)
+    let held = try (holdsSurvivor ? [survivor, duplicate] : [duplicate]).map(child.own)
+    try parent.save()
+    #expect(try child.own(survivor) === held[0])
+    for tag in held {
+      child.refresh(tag, mergeChanges: true)
+      #expect(tag.objectID == survivor.objectID && !tag.isDeleted)
+    }
+  }
+
+  @Test func aWatchedObjectThatWasNeverSavedMayBeDeleted() throws {
+    let draft = context.book("draft")
+    context.detectConflicts(for: draft)
+    context.delete(draft)
+    context.book("kept")
+    try context.save()
+    #expect(try other.titles() == ["kept"])
+  }
 }

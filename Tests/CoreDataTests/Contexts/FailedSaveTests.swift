@@ -98,4 +98,52 @@ import Testing
     try failOnce()
     #expect(!duplicate.isDeleted && inbox[NSDeletedObjectsKey].isEmpty)
   }
+
+  @Test func aDuplicateWithAPermanentIDIsStillKnownByIt() throws {
+    other.tag("t")
+    try other.save()
+    let duplicate = context.tag("t")
+    try context.obtainPermanentIDs(for: [duplicate])
+    context.mergePolicy = NSMergePolicy.mergeByPropertyStoreTrump
+    try failOnce()
+    #expect(context.object(with: duplicate.objectID) === duplicate)
+  }
+
+  @Test func aDuplicateIsStillRetained() throws {
+    other.tag("t")
+    try other.save()
+    context.retainsRegisteredObjects = true
+    weak let duplicate = context.tag("t")
+    context.mergePolicy = NSMergePolicy.mergeByPropertyStoreTrump
+    try failOnce()
+    duplicate?.name = "u"
+    try context.save()
+    #expect(duplicate?.name == "u")
+  }
+
+  @Test func anObjectWhoseRowIsGoneStaysWithItsOwner() throws {
+    let author = context.author("Ann")
+    let book = context.book("A", by: author)
+    try context.save()
+    #expect(author[labels: "books"] == ["A"])
+    other.delete(try other.own(book))
+    try other.save()
+    book.pages = 1
+    context.mergePolicy = NSMergePolicy.mergeByPropertyObjectTrump
+    try failOnce()
+    #expect(book.author === author && author[labels: "books"] == ["A"])
+  }
+
+  @Test func aOneToOneStillAgreesAtBothEnds() throws {
+    let author = context.author("Ann")
+    let portrait = Portrait(context: context)
+    author.portrait = portrait
+    try context.save()
+    try other.own(author).portrait = nil
+    try other.save()
+    author.city = "Oslo"
+    context.mergePolicy = NSMergePolicy.mergeByPropertyObjectTrump
+    try failOnce()
+    #expect(author.portrait === portrait && portrait.author === author)
+  }
 }
