@@ -1,14 +1,14 @@
 import CoreData
 
 extension NSPersistentStoreCoordinator {
-  /// As `backUpStore(at:to:)`, for an open store, which may be in memory.
-  package func backUp(_ store: NSPersistentStore, to destination: URL) throws {
+  /// Copies one moment of an open store to a new file, while others go on writing.
+  ///
+  /// The copy appears whole or not at all. Throws if the destination exists.
+  public func backUp(_ store: NSPersistentStore, to destination: URL) throws {
     try store.store.backUp(to: destination)
   }
 
-  /// Copies one moment of a store to a new file, while others go on writing. It needs no model.
-  ///
-  /// The copy appears whole or not at all. Throws if the destination exists.
+  /// As `backUp(_:to:)`, for a store that need not be open, and without its model.
   public static func backUpStore(at url: URL, to destination: URL) throws {
     try StoreFile(url).backUp(to: destination)
   }

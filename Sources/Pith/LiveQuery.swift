@@ -53,7 +53,8 @@ public final class LiveQuery<Object: NSManagedObject>: RandomAccessCollection, @
     }
   }
 
-  private func follow(_ request: NSFetchRequest<Object>) throws {
+  /// Switches to another request, such as one with a new predicate.
+  public func follow(_ request: NSFetchRequest<Object>) throws {
     let tracker: ResultsTracker = try ResultsTracker(request.typedOptions, in: context)
     let results: [Object] = try tracker.objects.map(NSManagedObjectContext.cast)
     tracker.onUpdate = { [weak self] in self?.apply($0) }
