@@ -76,6 +76,9 @@ package struct StoreOpener {
     for (name, value) in options.pragmas { pragmas[name.lowercased()] = value }
     // Each write sets this for itself, as other stores may share the connection.
     pragmas["synchronous"] = nil
+    // These would shut out the readers, and let a checkpoint overlap another process's write.
+    pragmas["locking_mode"] = nil
+    pragmas["wal_autocheckpoint"] = nil
 
     return try database.withWriter { writer in
       writer.timeout = options.timeout

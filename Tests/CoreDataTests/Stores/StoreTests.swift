@@ -184,4 +184,14 @@ import Testing
       try FileManager.default.attributesOfItem(atPath: stack.url.path + "-wal")[.size] as? Int
     #expect(try #require(size) < 8 << 20)
   }
+
+  @Test(arguments: [("locking_mode", "EXCLUSIVE"), ("journal_mode", "DELETE")])
+  func aPragmaDoesNotShutOutReadersOrWriters(name: String, value: String) throws {
+    let stack = try Stack { $0.setValue(value as NSString, forPragmaNamed: name) }
+    for round in 1...3 {
+      stack.context.book("A")
+      try stack.context.save()
+      for _ in 0..<20 { #expect(try stack.newContext().count(for: books()) == round) }
+    }
+  }
 }
