@@ -106,6 +106,8 @@ import Testing
           "Item", with: attribute("name"), toOne("list", "List", inverse: "items"),
           unique("list", "name"))))
     let contexts = [stack.newContext(), stack.newContext()]
+    // Objects do not keep their context alive, and an optimised build frees an array early.
+    defer { withExtendedLifetime(contexts) {} }
     let lists = try zip(contexts, ["eggs", "rice"]).map { context, extra in
       let list = try context.fetchOrCreate(entityName: "List", matching: ["name": "Shop"])
       for name in ["milk", extra] {
