@@ -29,7 +29,8 @@ WORDS = [
 
 def fill(folder, rows):
     """Imports items and books into a new store. Returns it and the seconds that each import took."""
-    chance, store, seconds = random.Random(rows), folder / f"{rows}.sqlite", {}
+    folder = Path(tempfile.mkdtemp(dir=folder))
+    chance, store, seconds = random.Random(rows), folder / "store.sqlite", {}
 
     def name(number):
         return f"{' '.join(chance.sample(WORDS, 2))} {number}"
@@ -91,10 +92,15 @@ def main():
         )
 
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        stores = {rows: fill(Path(folder), rows) for rows in [1000, 10_000, 100_000]}
+        rounds = [{rows: fill(folder, rows) for rows in [10_000, 100_000]} for _ in range(5)]
+        stores = {1000: fill(folder, 1000), 100_000: rounds[-1][100_000]}
         print("From 10,000 rows to 100,000")
         for kind in ["items", "books"]:
-            report(f"Import {kind}", stores[10_000][1][kind], stores[100_000][1][kind], 13)
+            small, large = (
+                statistics.median(filled[rows][1][kind] for filled in rounds)
+                for rows in [10_000, 100_000]
+            )
+            report(f"Import {kind}", small, large, 13)
 
         servers = [
             stack.enter_context(Server("--store", stores[rows][0])) for rows in [1000, 100_000]
