@@ -139,6 +139,15 @@ import Testing
     }
   }
 
+  @Test func aRowOfAnUnknownEntityFailsTheFetch() throws {
+    let stack = try Stack()
+    stack.context.tag("t")
+    try stack.context.save()
+    try stack.sql("UPDATE ZTAG SET Z_ENT = 9")
+    let error = try failure { try stack.newContext().all("Tag") }
+    #expect(error.localizedDescription.contains("unknown entity 9"))
+  }
+
   @Test func closingAStoreInAReadOnlyFolderDeletesItsPrivateCopy() async {
     await #expect(processExitsWith: .success) {
       if getuid() == 0 { precondition(setuid(65534) == 0) }

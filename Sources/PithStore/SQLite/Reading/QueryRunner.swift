@@ -36,9 +36,12 @@ final class QueryRunner: Sendable {
   }
 
   func keys(_ query: Query, on connection: Connection) throws -> [RowKey] {
-    let reader: RowReader = reader(for: query.plan.entity)
+    let entity: EntitySchema = query.plan.entity
+    let reader: RowReader = reader(for: entity)
+    // Leaving Z_ENT unread lets an index answer alone.
+    let number: String = entity.hasSubentities ? "t0.Z_ENT" : String(entity.number)
     let statement: Statement = try start(.keys, query, on: connection) {
-      $0.select(reader.keyColumns, limitParameter: $1)
+      $0.select("t0.Z_PK, \(number)", limitParameter: $1)
     }
     defer { statement.reset() }
     var keys: [RowKey] = []

@@ -25,18 +25,14 @@ final class RowReader: Sendable {
   let columns: String
   let columnCount: Int32
   private let entity: EntitySchema
-  /// The columns that make a key: the id, and the entity if there is a choice.
-  let keyColumns: String
-  private let hasSubentities: Bool
+  private let firstNumber: Int64
   /// The fields of each entity of the family by slot, one entity after another.
   private let fields: [Field]
   private let fieldRanges: [Range<Int>]
   private let externalData: ExternalData
 
   init(_ entity: EntitySchema, layout: Layout, externalData: ExternalData) {
-    var selected: [String] = entity.hasSubentities ? ["t0.Z_PK", "t0.Z_ENT"] : ["t0.Z_PK"]
-    keyColumns = selected.joined(separator: ", ")
-    selected.append("t0.Z_OPT")
+    var selected: [String] = ["t0.Z_PK", "t0.Z_ENT", "t0.Z_OPT"]
     var known: [Int: Field] = [:]
     for property in entity.family.flatMap(\.rowProperties) where known[property.id] == nil {
       let columns: Layout.Columns = layout.columns(of: property)
@@ -53,7 +49,7 @@ final class RowReader: Sendable {
     self.columns = selected.joined(separator: ", ")
     self.columnCount = Int32(selected.count)
     self.entity = entity
-    self.hasSubentities = entity.hasSubentities
+    self.firstNumber = Int64(entity.number)
     var fields: [Field] = []
     self.fieldRanges = entity.family.map { member in
       fields += member.properties.map { known[$0.id] ?? Field() }
@@ -79,13 +75,12 @@ final class RowReader: Sendable {
     }
   }
 
-  /// The key in a statement's first columns. Throws for an entity that the model lacks.
+  /// The key in a statement's first two columns. Throws for an entity that the model lacks.
   @inline(__always)
   func key(_ statement: Statement) throws -> RowKey {
     let id: Int64 = statement.integer(0)
-    guard hasSubentities else { return RowKey(id: id, entity: entity.number) }
     let number: Int64 = statement.integer(1)
-    guard entity.includes(Int32(clamping: number)) else {
+    guard number >= firstNumber, number - firstNumber < fieldRanges.count else {
       throw Catalog.unreadable("Row \(id) of \(entity.name) has the unknown entity \(number).")
     }
     return RowKey(id: id, entity: Int32(number))
@@ -94,8 +89,8 @@ final class RowReader: Sendable {
   /// The statement's current row. Throws for a value that its attribute cannot hold.
   func row(_ statement: Statement, in arena: inout RowArena) throws -> Row {
     let key: RowKey = try key(statement)
-    let range: Range<Int> = fieldRanges[Int(key.entity - entity.number)]
-    let version: Int64 = statement.integer(hasSubentities ? 2 : 1)
+    let range: Range<Int> = fieldRanges[Int(Int64(key.entity) - firstNumber)]
+    let version: Int64 = statement.integer(2)
     if let packed: RowValues = packed(range, from: statement, in: &arena) {
       return Row(key: key, version: version, values: packed)
     }
