@@ -142,10 +142,7 @@ extension NSManagedObjectContext {
       resolution?.remember(owner)
       var stored: [NSManagedObject] = found[owner.key.id] ?? []
       if let inverse = relationship.inverse, inverse.kind == .toOne {
-        let slot: Int = inverse.slot
-        if !stored.allSatisfy({ $0.value(at: slot).refers(to: owner) }) {
-          stored.removeAll { !$0.settleOwner(owner, in: inverse) }
-        }
+        stored.removeAll { !$0.settleOwner(owner, in: inverse) }
       }
       owner.membership(relationship).load(stored)
     }
@@ -157,7 +154,7 @@ extension NSManagedObject {
   ///
   /// An unsaved move wins. Otherwise the object's own side is stale, and is put right.
   fileprivate final func settleOwner(_ owner: NSManagedObject, in inverse: PropertySchema) -> Bool {
-    if values[inverse.slot].refers(to: owner) { return true }
+    if value(at: inverse.slot).refers(to: owner) { return true }
     if isEdited(inverse.slot) { return false }
     replaceStoredTarget(of: inverse, with: .object(owner))
     return true

@@ -52,10 +52,7 @@ extension NSManagedObjectContext {
       return existing
     }
 
-    let stored: [Value] = try lookup.properties.indices.map { index in
-      let (property, value): (PropertySchema, Value) = (
-        lookup.properties[index], query.arguments[index]
-      )
+    let stored: [Value] = try zip(lookup.properties, query.arguments).map { property, value in
       guard !value.isNull,
         let stored = property.kind == .toOne ? value : value.stored(as: property.attributeType)
       else { throw NSError.badRequest("\(property.path) cannot be unique by \(value.summary).") }

@@ -133,10 +133,3 @@ final class Membership {
     cachedCollection = nil
   }
 }
-
-/// Foundation's collections ask this of each member that they hand out, and Swift finds that a class
-/// conforms much faster than that it does not.
-extension NSManagedObject: _StructBridgeable {
-  // swift-format-ignore: NoLeadingUnderscores
-  public final func _bridgeToAny() -> Any { self }
-}

@@ -17,12 +17,12 @@ struct SaveSet {
         updated.append(object)
       } else if object.state.isDeletingRow {
         deleted.append(object)
-        continue
-      } else {
-        if object.state.contains(.detectsConflicts) { watched.append(object) }
-        continue
+      } else if object.state.contains(.detectsConflicts) {
+        watched.append(object)
       }
-      if !object.runtime.toManys.isEmpty { withToManys.append(object) }
+      if object.state.isInserted || object.state.isUpdated, !object.runtime.toManys.isEmpty {
+        withToManys.append(object)
+      }
     }
   }
 }

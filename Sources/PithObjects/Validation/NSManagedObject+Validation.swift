@@ -18,7 +18,7 @@ extension NSManagedObject {
   private final func passesAtAGlance(_ index: Int) -> Bool {
     guard !runtime.checks[index].isElaborate else { return false }
     if runtime.checks[index].range == nil, let row: PackedRow = values.packedRow {
-      return !(runtime.checks[index].isRequired && row.isNull(at: runtime.checks[index].slot))
+      return !(runtime.checks[index].isRequired && row.tag(at: runtime.checks[index].slot) == .null)
     }
     switch value(at: runtime.checks[index].slot) {
     case .null: return !runtime.checks[index].isRequired

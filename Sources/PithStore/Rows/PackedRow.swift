@@ -24,10 +24,10 @@ import PithPredicates
 
   @inlinable package subscript(slot: Int) -> Value {
     @inline(__always) get {
-      precondition(0 <= slot && slot < count, "The row has no such slot.")
+      let tag: Tag = tag(at: slot)
       let word: UInt64 = start.load(fromByteOffset: (slot &+ 1) &* 8, as: UInt64.self)
       var bytes: UnsafeMutableRawPointer { start + Int(truncatingIfNeeded: word >> 32) }
-      switch start.load(fromByteOffset: (count &+ 1) &* 8 &+ slot, as: Tag.self) {
+      switch tag {
       case .null: return .null
       case .bool: return .bool(word != 0)
       case .integer: return .integer(Int64(bitPattern: word))
@@ -43,10 +43,11 @@ import PithPredicates
     }
   }
 
-  /// Whether a slot is nil, without making its value.
-  @inlinable package func isNull(at slot: Int) -> Bool {
+  /// What kind of value a slot holds, without making it.
+  @inlinable @inline(__always)
+  package func tag(at slot: Int) -> Tag {
     precondition(0 <= slot && slot < count, "The row has no such slot.")
-    return start.load(fromByteOffset: (count &+ 1) &* 8 &+ slot, as: Tag.self) == .null
+    return start.load(fromByteOffset: (count &+ 1) &* 8 &+ slot, as: Tag.self)
   }
 
   func set(_ word: Word, at slot: Int) {

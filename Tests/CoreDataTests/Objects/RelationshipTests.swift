@@ -24,6 +24,18 @@ import Testing
     #expect(try stack.sql("SELECT count(*) FROM Z_2TAGS") == ["0"])
   }
 
+  @Test func aToManyDeclaredAsMutableIsLive() throws {
+    let stack = try Stack()
+    let (book, shelf) = (stack.context.book("A"), Shelf(context: stack.context))
+    let tags: NSMutableSet = book[managed: "tags"]
+    let books: NSMutableOrderedSet? = shelf[managed: "books"]
+    tags.add(stack.context.tag("t"))
+    books?.add(book)
+    try stack.context.save()
+    let stored = try stack.sql("SELECT ZSHELF FROM ZBOOK")
+    #expect(book[labels: "tags"] == ["t"] && book.shelf === shelf && stored == ["1"])
+  }
+
   @Test func orderIsKept() throws {
     let stack = try Stack()
     let shelf = Shelf(context: stack.context)

@@ -1,0 +1,8 @@
+import Foundation
+
+/// Foundation's collections ask this of each member that they hand out, and Swift finds that a class
+/// conforms much faster than that it does not.
+extension NSManagedObject: _StructBridgeable {
+  // swift-format-ignore: NoLeadingUnderscores
+  public final func _bridgeToAny() -> Any { self }
+}
