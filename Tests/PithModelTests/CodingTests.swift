@@ -43,6 +43,17 @@ final class ByLength: NSSortDescriptor, @unchecked Sendable {
     #expect(Negation(parsed).compoundPredicateType == .not)
   }
 
+  @Test func decimalsAndBooleansKeepTheirTypes() throws {
+    let price = try #require(Decimal(string: "-1234567890.12345678901234567891"))
+    let decoded = try copy(of: NSPredicate(format: "price == %@", price))
+    #expect(decoded.predicateFormat == "price == -1234567890.12345678901234567891")
+    let flag = try copy(of: NSExpression(forConstantValue: true)).constantValue
+    #expect(try JSONSerialization.data(withJSONObject: [flag]) == Data("[true]".utf8))
+    #expect(throws: PredicateSyntaxError.self) {
+      try NSPredicate(parsing: "price == CAST('1,50', 'NSDecimalNumber')")
+    }
+  }
+
   @Test func sortsAndTheirSubclassesComeBack() throws {
     let sort = NSSortDescriptor(key: "title", ascending: false, selector: "localizedCompare:")
     #expect(try copy(of: sort) == sort)

@@ -34,6 +34,16 @@ final class Swatch: NSObject, NSCoding {
     #expect(throws: NSError.self) { try savedAndRead(NSObject()) }
   }
 
+  @Test func whatHoldsAClosureIsRefused() {
+    let block = NSPredicate { _, _ in true }
+    let values: [Any] = [
+      block, [NSCompoundPredicate(notPredicateWithSubpredicate: block)],
+      NSExpression(forConstantValue: NSObject()),
+      ["by": NSSortDescriptor(key: nil, ascending: true) { _, _ in .orderedSame }],
+    ]
+    for value in values { #expect(throws: NSError.self) { try savedAndRead(value) } }
+  }
+
   @Test func theSecureOneDoesNot() throws {
     let transformer = try #require(
       ValueTransformer(forName: .secureUnarchiveFromDataTransformerName))

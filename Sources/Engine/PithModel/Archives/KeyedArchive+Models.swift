@@ -111,7 +111,7 @@ extension KeyedArchive {
     if attribute.preservesValueInHistoryOnDeletion { flags.insert(.preservedInHistory) }
     let initial: PropertyList? =
       if let url = attribute.defaultValue as? URL {
-        object(["NSURL"], ["NS.base": Self.null, "NS.relative": string(url.absoluteString)])
+        self.url(url)
       } else {
         [.transformableAttributeType, .compositeAttributeType].contains(attribute.attributeType)
           ? nil : value(Value(attribute.defaultValue))

@@ -44,6 +44,10 @@ final class KeyedArchive {
     text.map { share(.string($0)) } ?? Self.null
   }
 
+  func url(_ url: URL) -> PropertyList {
+    object(["NSURL"], ["NS.base": Self.null, "NS.relative": string(url.absoluteString)])
+  }
+
   func array(_ members: [PropertyList]) -> PropertyList {
     object(["NSArray"], ["NS.objects": .array(members)])
   }

@@ -25,9 +25,7 @@ package struct MixedArchive {
       let members = list.compactMap { add($0) }
       return members.count == list.count ? archive.array(members) : nil
     case let url as URL:
-      return archive.object(
-        ["NSURL"],
-        ["NS.base": KeyedArchive.null, "NS.relative": archive.string(url.absoluteString)])
+      return archive.url(url)
     case is NSNull:
       return archive.object(["NSNull"], [:])
     default:

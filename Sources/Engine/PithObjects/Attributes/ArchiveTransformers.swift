@@ -1,5 +1,6 @@
 import Foundation
 import PithModel
+import PithPredicates
 
 /// Stores values as keyed archives. As in Apple's, its forward direction is from data.
 open class NSSecureUnarchiveFromDataTransformer: ValueTransformer {
@@ -22,8 +23,7 @@ open class NSSecureUnarchiveFromDataTransformer: ValueTransformer {
     value.flatMap { NSKeyedArchiver.data(of: $0, securely: true) }
   }
 
-  package override func data(from value: Any) -> Data? { reverseTransformedValue(value) as? Data }
-  package override func value(from data: Data) -> Any? { transformedValue(data) }
+  override var readsForward: Bool { true }
 }
 
 /// Stores any class with `NSCoding`, as Apple's older transformer does.
@@ -40,8 +40,7 @@ final class KeyedArchiveTransformer: ValueTransformer {
     value.flatMap { NSKeyedArchiver.data(of: $0, securely: false) }
   }
 
-  override func data(from value: Any) -> Data? { reverseTransformedValue(value) as? Data }
-  override func value(from data: Data) -> Any? { transformedValue(data) }
+  override var readsForward: Bool { true }
 }
 
 extension NSKeyedArchiver {
@@ -60,6 +59,7 @@ extension NSKeyedArchiver {
     case let set as Set<AnyHashable>: set.allSatisfy { passes($0.base) }
     case let table as [AnyHashable: Any]:
       table.allSatisfy { passes($0.key.base) && passes($0.value) }
+    case let limited as any SometimesArchivable: limited.canBeArchived
     case _ where value as AnyObject is any NSSecureCoding: true
     default: !securely && value as AnyObject is any NSCoding
     }

@@ -78,6 +78,14 @@ open class ValueTransformer: NSObject {
     named(NSValueTransformerName(property.attribute?.valueTransformerName ?? ""))
   }
 
-  package func data(from value: Any) -> Data? { transformedValue(value) as? Data }
-  package func value(from data: Data) -> Any? { reverseTransformedValue(data) }
+  /// Whether the forward direction is from data, as in Foundation's own transformers.
+  var readsForward: Bool { false }
+
+  package final func data(from value: Any) -> Data? {
+    (readsForward ? reverseTransformedValue(value) : transformedValue(value)) as? Data
+  }
+
+  package final func value(from data: Data) -> Any? {
+    readsForward ? transformedValue(data) : reverseTransformedValue(data)
+  }
 }

@@ -18,16 +18,31 @@ extension DecodedWhole {
   }
 }
 
-extension NSPredicate: DecodedWhole {
+/// A class with instances that trap an archiver, so that whoever can throw instead should ask first.
+package protocol SometimesArchivable {
+  var canBeArchived: Bool { get }
+}
+
+extension NSSortDescriptor: SometimesArchivable {
+  package var canBeArchived: Bool { ownComparator == nil }
+}
+
+extension NSPredicate: DecodedWhole, SometimesArchivable {
+  package var canBeArchived: Bool { arguments.allSatisfy(\.isLiteral) }
+
   /// Traps if the predicate holds a block or an object.
   public func encode(with coder: NSCoder) { encodeParts(with: coder) }
 
   public static func decoded(from coder: NSCoder) -> NSObject? { decodeParts(from: coder) }
 }
 
-extension NSExpression: DecodedWhole {
+extension NSExpression: DecodedWhole, SometimesArchivable {
+  package var canBeArchived: Bool { constants.allSatisfy(\.isLiteral) }
+
   /// Traps if the expression holds a block or an object.
-  public func encode(with coder: NSCoder) { coder.encode(format: description, holding: constants) }
+  public func encode(with coder: NSCoder) {
+    coder.encodeFormat(holding: constants) { $0.text(of: term) }
+  }
 
   public static func decoded(from coder: NSCoder) -> NSObject? {
     coder.decodeFormat { try NSExpression(parsing: $0) }
@@ -43,7 +58,8 @@ extension NSCoder {
     UInt(exactly: decodeInteger(forKey: key)).flatMap(Code.init)
   }
 
-  func encode(format: String, holding constants: [Value]) {
+  func encodeFormat(holding constants: [Value], _ print: (FormatPrinter) -> String) {
+    let format = print(FormatPrinter(arguments: constants, keepsTypes: true))
     precondition(
       constants.allSatisfy(\.isLiteral),
       "\(format) cannot be archived. Put a $variable in place of its block or object.")

@@ -111,7 +111,7 @@ open class NSCompoundPredicate: NSPredicate, @unchecked Sendable {
     var waiting: [NSPredicate] = parts.reversed()
     while let part: NSPredicate = waiting.popLast() {
       guard let inner = part as? NSCompoundPredicate else {
-        conditions.append(builder.add(part.shape.condition, arguments: part.arguments))
+        conditions.append(builder.add(part))
         continue
       }
       if inner.isFlattened(into: compoundPredicateType) {

@@ -24,7 +24,7 @@ extension NSExpression {
   ) {
     var builder = TreeBuilder()
     let term = Term.conditional(
-      builder.add(predicate.shape.condition, arguments: predicate.arguments),
+      builder.add(predicate),
       builder.add(trueExpression), builder.add(falseExpression))
     self.init(term: term, arguments: builder.arguments)
   }

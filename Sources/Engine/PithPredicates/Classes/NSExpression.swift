@@ -88,7 +88,7 @@ open class NSExpression: NSObject, NSCopying, @unchecked Sendable {
     var builder: TreeBuilder = TreeBuilder()
     let subquery: Term = .subquery(
       of: builder.add(collection), variable: variable,
-      where: builder.add(predicate.shape.condition, arguments: predicate.arguments))
+      where: builder.add(predicate))
     self.init(term: subquery, arguments: builder.arguments)
   }
 

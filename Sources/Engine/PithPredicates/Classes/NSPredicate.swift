@@ -99,7 +99,7 @@ open class NSPredicate: NSObject, NSCopying, @unchecked Sendable {
   /// A copy with constants in place of these `$variables`. Other variables stay.
   open func withSubstitutionVariables(_ variables: [String: Any]) -> NSPredicate {
     var builder: TreeBuilder = TreeBuilder(variables: variables.mapValues { Value(subject: $0) })
-    let condition: Condition = builder.add(shape.condition, arguments: arguments)
+    let condition = builder.add(self)
     return NSPredicate(condition: condition, arguments: builder.arguments)
   }
 
@@ -119,7 +119,7 @@ open class NSPredicate: NSObject, NSCopying, @unchecked Sendable {
 
   /// Writes what `decodeParts(from:)` makes a predicate of this class from.
   func encodeParts(with coder: NSCoder) {
-    coder.encode(format: predicateFormat, holding: arguments)
+    coder.encodeFormat(holding: arguments) { $0.text(of: shape.condition) }
   }
 
   class func decodeParts(from coder: NSCoder) -> NSPredicate? {

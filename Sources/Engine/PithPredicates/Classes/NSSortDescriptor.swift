@@ -99,7 +99,7 @@ open class NSSortDescriptor: NSObject, NSCopying, NSSecureCoding, @unchecked Sen
 
   /// Traps if the descriptor sorts by a closure.
   open func encode(with coder: NSCoder) {
-    precondition(ownComparator == nil, "A comparator cannot be archived. Sort by a selector.")
+    precondition(canBeArchived, "A comparator cannot be archived. Sort by a selector.")
     coder.encode(key, forKey: "NSKey")
     coder.encode(ascending, forKey: "NSAscending")
     coder.encode(collation.selector.description, forKey: "NSSelector")

@@ -6,7 +6,8 @@ extension FormatParser {
     guard operands.count == 2, operands[1].isArgument,
       case .literal(.text(let name)) = sources.removeLast(), let type = CastType(rawValue: name)
     else {
-      throw failure("CAST takes a value and 'NSDate', 'NSNumber', 'NSUUID' or 'NSData'", at: start)
+      let names = CastType.allCases.map { "'\($0.rawValue)'" }.joined(separator: ", ")
+      throw failure("CAST takes a value and one of \(names)", at: start)
     }
     if case .argument(let index) = operands[0], case .literal(let value) = sources[index] {
       if let converted: Value = type.converting(value) {
@@ -20,9 +21,10 @@ extension FormatParser {
   }
 }
 
-private enum CastType: String {
+private enum CastType: String, CaseIterable {
   case date = "NSDate"
   case number = "NSNumber"
+  case decimal = "NSDecimalNumber"
   case uuid = "NSUUID"
   case data = "NSData"
 
@@ -30,6 +32,7 @@ private enum CastType: String {
     switch self {
     case .date: "a real date such as '2024-01-31' or '2024-01-31T09:30:00Z'"
     case .number: "a number"
+    case .decimal: "digits in quotes, such as '19.99'"
     case .uuid: "a UUID in quotes"
     case .data: "Base64 in quotes"
     }
@@ -40,6 +43,8 @@ private enum CastType: String {
     case (.date, .text(let text)): Self.date(from: text).map { Value($0) }
     case (.date, _): Number(value).map { .date($0.double) }
     case (.number, _): value.kind == .number ? value : nil
+    case (.decimal, .text(let text)) where text.wholeMatch(of: /-?[0-9]+(\.[0-9]+)?/) != nil:
+      Decimal(string: text).map(Value.decimal)
     case (.uuid, .text(let text)): UUID(uuidString: text).map(Value.uuid)
     case (.data, .text(let text)): Data(base64Encoded: text).map(Value.data)
     default: nil

@@ -3,6 +3,8 @@ import Foundation
 /// Writes a tree as a format that parses back to an equal tree, unless it holds objects.
 struct FormatPrinter {
   let arguments: [Value]
+  /// Whether Booleans and decimals are told from other numbers, which Apple's formats do not do.
+  var keepsTypes: Bool = false
 
   func text(of condition: Condition) -> String {
     switch condition {
@@ -55,9 +57,11 @@ struct FormatPrinter {
   private func text(of value: Value) -> String {
     switch value {
     case .null: "nil"
+    case .bool(let flag) where keepsTypes: flag ? "YES" : "NO"
     case .bool(let flag): flag ? "1" : "0"
     case .integer(let number): String(number)
     case .real(let number): number.isFinite ? String(number) : number < 0 ? "-1e999" : "1e999"
+    case .decimal(let number) where keepsTypes: #"CAST("\#(number)", "NSDecimalNumber")"#
     case .decimal(let number): number.description
     case .text(let text): Self.quoted(text)
     case .data(let data): #"CAST("\#(data.base64EncodedString())", "NSData")"#

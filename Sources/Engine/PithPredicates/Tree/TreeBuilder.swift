@@ -55,6 +55,10 @@ struct TreeBuilder {
     }
   }
 
+  mutating func add(_ predicate: NSPredicate) -> Condition {
+    add(predicate.shape.condition, arguments: predicate.arguments)
+  }
+
   mutating func add(_ expression: NSExpression) -> Term {
     add(expression.term, arguments: expression.constants)
   }
