@@ -23,6 +23,25 @@ import Testing
     #expect(try other.count(for: books("ANY tags.name == 't'")) == 1)
   }
 
+  /// Up to a certain size a row is read as one piece, and a key may be the first thing not to fit.
+  @Test(arguments: StoreKind.allCases) func rowsOfEverySizeComeBackWhole(kind: StoreKind) throws {
+    let stack = try Stack(kind)
+    let (ann, lengths) = (stack.context.author("Ann"), Array(780...900) + [5000])
+    for length in lengths {
+      let comic = Comic(context: stack.context)
+      (comic.artist, comic.title) = (String(repeating: "a", count: length), "Title \(length)")
+      (comic.author, comic.weight, comic.cover) = (ann, 0.1, Data([1, 2]))
+    }
+    try stack.context.save()
+
+    stack.context.reset()
+    let read = try stack.context.fetch(NSFetchRequest<Comic>(entityName: "Comic"))
+    #expect(read.map(\.artist?.count) == lengths)
+    #expect(read.map(\.title) == lengths.map { "Title \($0)" })
+    #expect(read.allSatisfy { $0.author?.name == "Ann" && $0.shelf == nil })
+    #expect(read.allSatisfy { $0.weight == 0.1 && $0.cover == Data([1, 2]) })
+  }
+
   @Test(arguments: StoreKind.allCases) func sharedMembersArePrefetchedAndUnlinked(kind: StoreKind)
     throws
   {

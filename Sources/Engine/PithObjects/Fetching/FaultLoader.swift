@@ -117,23 +117,32 @@ struct FaultLoader {
       if relationship.kind == .toMany {
         try loadMissingMembers(of: relationship, for: owners)
         if step == keys.count - 1 { return }
+        var seen = Set<QuickKey>()
+        owners = owners.flatMap { $0.members(relationship) }
+          .keeping { seen.insert(QuickKey(object: $0)).inserted }
       } else {
         try loadRows(of: owners)
+        owners = targets(of: relationship, for: owners)
       }
       entity = relationship.destination
-      var (reached, seen) = ([NSManagedObject](), Set<QuickKey>())
-      func reach(_ object: NSManagedObject) {
-        if seen.insert(QuickKey(object: object)).inserted { reached.append(object) }
-      }
-      owners.visitEach { owner in
-        if relationship.kind == .toMany {
-          owner.members(relationship).forEach(reach)
-        } else if let target = owner.relatedObject(relationship) {
-          reach(target)
-        }
-      }
-      owners = reached
     }
     try loadRows(of: owners)
+  }
+
+  /// Has each owner hold its target, and returns the targets, each once.
+  private func targets(of toOne: PropertySchema, for owners: [NSManagedObject]) -> [NSManagedObject]
+  {
+    var (targets, byKey) = ([NSManagedObject](), [RowKey: NSManagedObject]())
+    let slot = toOne.slot
+    owners.visitEach { owner in
+      if case .row(let key) = owner.record[slot], let known = byKey[key] {
+        owner.setSlot(.object(known), at: slot)
+      } else if let target = owner.relatedObject(toOne),
+        byKey.updateValue(target, forKey: target.key) == nil
+      {
+        targets.append(target)
+      }
+    }
+    return targets
   }
 }

@@ -22,6 +22,7 @@ extension NSManagedObject {
       if T.self == UUID?.self { return known(managedUUID(key)) }
       if T.self == Data?.self { return known(managedData(key)) }
       if T.self == NSSet?.self { return known(managedSet(key)) }
+      if let target = managedTarget(key, declaredAs: T.self) { return known(target) }
       return managedValue(key)
     }
     set {
@@ -188,17 +189,26 @@ extension NSManagedObject {
       loadedMembership(relationship).collection(isOrdered: false), to: NSSet.self)
   }
 
+  /// A to-one's value, if it is declared as an optional of just its class, and so needs no cast.
+  @usableFromInline final func managedTarget(_ key: StaticString, declaredAs type: Any.Type)
+    -> NSManagedObject??
+  {
+    guard let relationship = runtime.slots[key].map({ runtime.schema.properties[$0] }),
+      relationship.kind == .toOne
+    else { return nil }
+    prepareToRead()
+    guard let target = relatedObject(relationship) else {
+      let destination = EntityRuntime.of(relationship.destination.description)
+      return destination.isOptionalOfOwnClass(type) ? .some(nil) : nil
+    }
+    let fits =
+      target.runtime.isOptionalOfOwnClass(type) && Swift.type(of: target) == target.runtime.ownClass
+    return fits ? .some(target) : nil
+  }
+
   @usableFromInline final func managedValue<T>(_ key: StaticString) -> T {
     if runtime === KeyPathProbe.runtime { return KeyPathProbe.record(key.description, on: self) }
     let property: PropertySchema = property(key)
-    if property.kind == .toOne {
-      prepareToRead()
-      if let target = relatedObject(property), target.runtime.isOptionalOfOwnClass(T.self),
-        type(of: target) == target.runtime.ownClass
-      {
-        return unsafeBitCast(target, to: T.self)
-      }
-    }
     if property.kind == .toMany, let typed: T = declaredCollection(of: property) { return typed }
     let value: Any? = publicValue(of: property)
     if let typed = DeclaredType.convert(value, to: T.self) { return typed }

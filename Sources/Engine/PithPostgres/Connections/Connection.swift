@@ -91,10 +91,10 @@ final class Connection: SQLConnection {
     try execute("CLOSE \(cursor)")
   }
 
-  /// Runs a COPY FROM STDIN in binary form.
-  func copy(_ sql: String, from encoder: BinaryEncoder) throws {
+  /// Runs a COPY FROM STDIN.
+  func copy(_ sql: String, from source: Wire.CopySource) throws {
     try flush()
-    try note(wire.copy(sql, from: encoder))
+    try note(wire.copy(sql, from: source))
   }
 
   /// Sends the queue, and returns the last reply. Throws the first failure.

@@ -8,19 +8,14 @@ final class ConnectionPool: Sendable {
   final class Lease {
     let connection: Connection
     private let pool: ConnectionPool
-    private let permits: [DispatchSemaphore]
 
-    fileprivate init(
-      _ connection: Connection, from pool: ConnectionPool, permits: [DispatchSemaphore]
-    ) {
-      self.connection = connection
+    fileprivate init(from pool: ConnectionPool) throws {
+      connection = try pool.lend()
       self.pool = pool
-      self.permits = permits
     }
 
     deinit {
       pool.takeBack(connection)
-      for permit in permits { permit.signal() }
     }
   }
 
@@ -67,28 +62,19 @@ final class ConnectionPool: Sendable {
   }
 
   /// Throws code 134090 if every connection stays in use for the store's timeout.
-  func lease(forWriting: Bool = false) throws -> Lease {
-    var held: [DispatchSemaphore] = []
-    do {
-      for permit in forWriting ? [writerPermits, permits] : [permits] {
-        guard permit.wait(timeout: .now() + timeout) == .success else {
-          throw NSError.coreData(
-            NSPersistentStoreTimeoutError,
-            "\(name) is busy: its \(limit) connections are all in use. Try again in a moment.")
-        }
-        held.append(permit)
-      }
-      return Lease(try idleConnection() ?? connect(), from: self, permits: held)
-    } catch {
-      for permit in held { permit.signal() }
-      throw error
-    }
+  func lease() throws -> Lease {
+    try Lease(from: self)
   }
 
+  /// As `lease()`, for as long as `body` runs.
   func withConnection<Result>(forWriting: Bool = false, _ body: (Connection) throws -> Result)
     throws -> Result
   {
-    try withExtendedLifetime(lease(forWriting: forWriting)) { try body($0.connection) }
+    if forWriting { try wait(for: writerPermits) }
+    defer { if forWriting { writerPermits.signal() } }
+    let connection = try lend()
+    defer { takeBack(connection) }
+    return try body(connection)
   }
 
   /// Connections that are on loan close when they come back.
@@ -100,6 +86,24 @@ final class ConnectionPool: Sendable {
   func checkOpen() throws {
     guard idle.withLock({ $0 != nil }) else {
       throw NSError.coreData(NSPersistentStoreOperationError, "\(name) has been closed.")
+    }
+  }
+
+  private func wait(for permit: DispatchSemaphore) throws {
+    guard permit.wait(timeout: .now() + timeout) == .success else {
+      throw NSError.coreData(
+        NSPersistentStoreTimeoutError,
+        "\(name) is busy: its \(limit) connections are all in use. Try again in a moment.")
+    }
+  }
+
+  private func lend() throws -> Connection {
+    try wait(for: permits)
+    do {
+      return try idleConnection() ?? connect()
+    } catch {
+      permits.signal()
+      throw error
     }
   }
 
@@ -115,5 +119,6 @@ final class ConnectionPool: Sendable {
     let isSound = connection.reset()
     // What broke one connection has most likely broken the others.
     idle.withLock { isSound ? $0?.append(connection) : $0?.removeAll() }
+    permits.signal()
   }
 }

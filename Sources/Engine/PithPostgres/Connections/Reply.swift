@@ -6,6 +6,7 @@ import PithStore
 /// The server's answer to one statement, with its rows in binary form.
 final class Reply {
   private let handle: OpaquePointer
+  private var filling: (column: Int32, bytes: UnsafeRawBufferPointer)?
 
   init(_ handle: OpaquePointer) {
     self.handle = handle
@@ -44,8 +45,17 @@ final class Reply {
   /// Nil for NULL. The bytes last as long as the reply.
   func bytes(_ row: Int32, _ column: Int32) -> UnsafeRawBufferPointer? {
     let length = PQgetlength(handle, row, column)
-    guard length > 0 || PQgetisnull(handle, row, column) == 0 else { return nil }
+    guard length > 0 || PQgetisnull(handle, row, column) == 0 else {
+      return filling?.column == column ? filling?.bytes : nil
+    }
     return UnsafeRawBufferPointer(start: PQgetvalue(handle, row, column), count: Int(length))
+  }
+
+  /// Has a column of NULLs read as this `bigint`, which spares the server sending it with each row.
+  func fill(_ column: Int32, with number: Int64) {
+    let bytes = UnsafeMutableRawBufferPointer(start: PQresultAlloc(handle, 8), count: 8)
+    bytes.storeBytes(of: number.bigEndian, as: Int64.self)
+    filling = (column, UnsafeRawBufferPointer(bytes))
   }
 
   /// A `bigint`, or 0 for NULL.

@@ -7,7 +7,10 @@ import PithStore
 ///
 /// One thread at a time may use it.
 final class Wire {
-  /// The bytes of a COPY that are sent at a time. A socket takes so many at once.
+  /// Hands the bytes of a COPY to `send`, some at a time.
+  typealias CopySource = (_ send: (UnsafeRawBufferPointer) throws -> Void) throws -> Void
+
+  /// A socket takes so many bytes at once.
   private static let pieceSize: Int = 64 << 10
   /// The server sends 8 KB at a time, and waking for each piece costs both sides more than reading
   /// it. So after this many reads of one reply, the pieces are left to gather.
@@ -95,29 +98,28 @@ final class Wire {
     return replies[1]
   }
 
-  /// Runs a COPY FROM STDIN, which a pipeline cannot hold.
-  func copy(_ sql: String, from encoder: BinaryEncoder) throws -> Reply {
+  /// Runs a COPY FROM STDIN, which a pipeline cannot hold. If `source` throws, the statement fails.
+  func copy(_ sql: String, from source: CopySource) throws -> Reply {
     try check(PQexitPipelineMode(handle) == 1 && PQsendQuery(handle, sql) == 1)
-    var last: Reply?
+    var (last, refusal): (Reply?, (any Error)?)
     while let reply = try nextReply() {
       last = reply
       guard reply.status == PGRES_COPY_IN else { continue }
-      try encoder.withBytes { bytes in
-        for start in stride(from: 0, to: bytes.count, by: Self.pieceSize) {
-          try put(UnsafeRawBufferPointer(rebasing: bytes[start...].prefix(Self.pieceSize)))
-        }
-      }
-      try check(PQputCopyEnd(handle, nil) == 1)
+      do { try source(put) } catch let error where !isBroken { refusal = error }
+      try check(PQputCopyEnd(handle, refusal == nil ? nil : "a value was refused") == 1)
     }
     guard let last, PQenterPipelineMode(handle) == 1 else { throw failure() }
+    if let refusal { throw refusal }
     return last
   }
 
-  /// Returns once the socket has taken this piece of a COPY.
-  private func put(_ piece: UnsafeRawBufferPointer) throws {
-    let start = piece.assumingMemoryBound(to: CChar.self).baseAddress
-    try check(PQputCopyData(handle, start, Int32(piece.count)) == 1)
-    while try hasUnsentBytes() { try waitAndRead(for: POLLIN | POLLOUT) }
+  /// Returns once the socket has taken these bytes of a COPY.
+  private func put(_ bytes: UnsafeRawBufferPointer) throws {
+    for offset in stride(from: 0, to: bytes.count, by: Self.pieceSize) {
+      let start = bytes.assumingMemoryBound(to: CChar.self).baseAddress?.advanced(by: offset)
+      try check(PQputCopyData(handle, start, Int32(min(bytes.count - offset, Self.pieceSize))) == 1)
+      while try hasUnsentBytes() { try waitAndRead(for: POLLIN | POLLOUT) }
+    }
   }
 
   /// Sends what the socket takes without waiting.

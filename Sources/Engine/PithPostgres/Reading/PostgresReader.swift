@@ -73,9 +73,11 @@ extension PostgresReader {
     let reply = try run(runner.command(forMembersOf: relationship, owners: owners.map(\.id)))
     let reader = runner.reader(for: relationship.destination)
     let ownerColumn = runner.ownerColumn(inMembersOf: relationship)
-    try reader.walk(reply, in: ownerColumn.map(RowOrder.init(groupedBy:))) {
-      (place, row: consuming Row) in
-      try visit(reply.integer(place, ownerColumn ?? reader.selection.columnCount), row)
+    if let ownerColumn, owners.count == 1 { reply.fill(ownerColumn, with: owners[0].id) }
+    let order = ownerColumn.map { RowOrder(groupedBy: owners.count == 1 ? nil : $0) }
+    let column = ownerColumn ?? reader.selection.columnCount
+    try reader.walk(reply, in: order) { (place, row: consuming Row) in
+      try visit(reply.integer(place, column), row)
       return true
     }
   }

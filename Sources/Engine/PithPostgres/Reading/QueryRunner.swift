@@ -78,13 +78,15 @@ final class QueryRunner: Sendable {
     }
   }
 
+  /// For a single owner, it leaves the owner's column NULL.
   func command(forMembersOf relationship: PropertySchema, owners: [Int64]) throws -> Command {
     try command(keptAs: [relationship.id], ids: owners) { test in
       let selection = reader(for: relationship.destination).selection
-      guard ownerColumn(inMembersOf: relationship) != nil else {
+      guard let column = ownerColumn(inMembersOf: relationship) else {
         return selection.members(of: relationship, in: layout, owners: test)
       }
-      return "SELECT \(selection.sql) FROM \(layout.table(of: relationship.destination)) t0 "
+      return "SELECT \(selection.sql(blanking: owners.count == 1 ? column : nil)) "
+        + "FROM \(layout.table(of: relationship.destination)) t0 "
         + "WHERE t0.\(layout.link(of: relationship).owner) \(test)"
     }
   }

@@ -67,15 +67,22 @@ struct RowOrder: Sendable {
     self.keys = keys + [Key(column: 0)]
   }
 
-  /// By the id in a column.
-  init(groupedBy column: Int32) {
-    keys = [Key(column: column), Key(column: 0)]
+  /// By the id in a column, if there is one.
+  init(groupedBy column: Int32?) {
+    keys = [column, 0].compactMap { $0.map { Key(column: $0) } }
   }
 
-  func rows(of reply: Reply) -> [Int32] {
+  /// The places of a reply's rows in this order. Nil if they are in it already.
+  func places(in reply: Reply) -> [Int32]? {
+    if reply.rows.count < 2 || (keys.count == 1 && Self.idsAscend(in: reply)) { return nil }
     var rows = Array(reply.rows)
     withExtendedLifetime(reply) { sort(&rows, in: rows.indices, of: reply, byKey: 0) }
-    return rows
+    return rows.elementsEqual(reply.rows) ? nil : rows
+  }
+
+  private static func idsAscend(in reply: Reply) -> Bool {
+    var last = Int64.min
+    return reply.rows.allSatisfy { exchange(&last, with: reply.integer($0, 0)) < last }
   }
 
   /// Sorts by one key, and then each run of ties by the next, which is read for those alone.

@@ -40,8 +40,9 @@ final class RowReader: Sendable {
   private let number: Int32
   /// False if the table has rows of one entity only.
   private let selectsEntity: Bool
-  /// By slot, for each entity of the family.
-  private let fields: [[Field]]
+  /// The fields of each entity of the family by slot, one entity after another.
+  private let fields: [Field]
+  private let fieldRanges: [Range<Int>]
 
   init(_ entity: EntitySchema, layout: Layout) {
     selectsEntity = entity.root.hasSubentities
@@ -51,7 +52,8 @@ final class RowReader: Sendable {
     self.selection = selection
     self.entity = entity
     number = entity.number
-    fields = entity.family.map { $0.properties.map { Field($0, column: selection.column(of: $0)) } }
+    fields = entity.family.flatMap(\.properties).map { Field($0, column: selection.column(of: $0)) }
+    fieldRanges = entity.propertyRangesInFamily
   }
 
   /// The key in a row's first two columns. Throws for an entity that the model lacks.
@@ -74,16 +76,15 @@ final class RowReader: Sendable {
   func walk(_ reply: Reply, in order: RowOrder?, visit: (Int32, consuming Row) throws -> Bool)
     throws
   {
-    if reply.rows.count > 1, let places = order?.rows(of: reply), !places.elementsEqual(reply.rows)
-    {
+    var arena = RowArena()
+    if let places = order?.places(in: reply) {
       // Decoding is slower if it jumps about in the reply.
-      var rows: [Row?] = try rows(of: reply)
+      var rows: [Row?] = try reply.rows.map { try row($0, of: reply, in: &arena) }
       for place in places {
         guard let row = rows[Int(place)].take(), try visit(place, row) else { return }
       }
       return
     }
-    var arena = RowArena()
     for place in reply.rows {
       guard try visit(place, row(place, of: reply, in: &arena)) else { return }
     }
@@ -91,31 +92,21 @@ final class RowReader: Sendable {
 
   private func row(_ row: Int32, of reply: Reply, in arena: inout RowArena) throws -> Row {
     let key = try key(row, of: reply)
-    let fields = fields[Int(key.entity - number)]
-    let values =
-      try packed(fields, row, of: reply, in: &arena)
-      ?? RowValues(
-        zip(fields, entity.schema[key.entity].properties).map { try value($0, $1, row, of: reply) })
+    let range = fieldRanges[Int(key.entity - number)]
+    let first = range.lowerBound
+    @inline(__always) func pack(into packed: inout PackedRow.Builder, at slot: Int) -> Bool {
+      let field = fields[first &+ slot]
+      let bytes = field.source == .nothing ? nil : reply.bytes(row, field.column)
+      return Self.pack(bytes, as: field, into: &packed, at: slot)
+    }
+    let values = try arena.row(count: range.count, pack: pack) { slot in
+      try value(fields[first + slot], entity.schema[key.entity].properties[slot], row, of: reply)
+    }
     let version = reply.bytes(row, selectsEntity ? 2 : 1)?.bigEndian(Int64.self) ?? 1
     return Row(key: key, version: version, values: values)
   }
 
-  /// Nil for a row with a long text, or with a kind of value that is not packed.
-  private func packed(_ fields: [Field], _ row: Int32, of reply: Reply, in arena: inout RowArena)
-    -> RowValues?
-  {
-    withUnsafeTemporaryAllocation(byteCount: PackedRow.Builder.capacity, alignment: 8) { scratch in
-      guard let start = scratch.baseAddress,
-        var builder = PackedRow.Builder(count: fields.count, scratch: start)
-      else { return nil }
-      for (slot, field) in fields.enumerated() {
-        let bytes = field.source == .nothing ? nil : reply.bytes(row, field.column)
-        guard Self.pack(bytes, as: field, into: &builder, at: slot) else { return nil }
-      }
-      return arena.keep(builder.finish())
-    }
-  }
-
+  @inline(__always)
   private static func pack(
     _ bytes: UnsafeRawBufferPointer?, as field: Field, into row: inout PackedRow.Builder,
     at slot: Int

@@ -14,6 +14,11 @@ struct BinaryEncoder {
     try storage.withUnsafeBytes { try body(UnsafeRawBufferPointer(rebasing: $0[..<count])) }
   }
 
+  /// Starts afresh, in the same memory.
+  mutating func removeAll() {
+    count = 0
+  }
+
   mutating func append<Number: FixedWidthInteger & BitwiseCopyable>(number: Number) {
     fill(MemoryLayout<Number>.size) { $0.storeBytes(of: number.bigEndian, as: Number.self) }
   }

@@ -59,25 +59,23 @@ struct RowBatch {
 
   let rows: ArraySlice<Row>
   let columns: [Column]
-  /// Of its texts and data.
-  private let byteCount: Int
 
   /// Whether COPY would add it faster than INSERT.
-  var isLarge: Bool { rows.count >= Self.manyRows || byteCount >= Connection.byteLimit }
+  var isLarge: Bool {
+    rows.count >= Self.manyRows || rows.reduce(0) { $0 + byteCount(of: $1) } >= Connection.byteLimit
+  }
 
-  /// The rows in batches that are each small enough to send at once.
-  static func all(of rows: ArraySlice<Row>, columns: [Column]) -> [RowBatch] {
-    let long = columns.compactMap(\.longSlot)
-    var (batches, start, size) = ([RowBatch](), rows.startIndex, 0)
+  /// The same rows in batches that are each small enough to send at once.
+  var pieces: [RowBatch] {
+    var (pieces, start, size) = ([RowBatch](), rows.startIndex, 0)
     for index in rows.indices {
-      let packed = rows[index].values.packed
-      for slot in long { size += packed.byteCount(at: slot) }
-      let isFull = size >= Connection.byteLimit || index + 1 - start == rowLimit
+      size += byteCount(of: rows[index])
+      let isFull = size >= Connection.byteLimit || index + 1 - start == Self.rowLimit
       guard isFull || index + 1 == rows.endIndex else { continue }
-      batches.append(RowBatch(rows: rows[start...index], columns: columns, byteCount: size))
+      pieces.append(RowBatch(rows: rows[start...index], columns: columns))
       (start, size) = (index + 1, 0)
     }
-    return batches
+    return pieces
   }
 
   /// One value for each column if there is one row, and otherwise a list.
@@ -95,14 +93,16 @@ struct RowBatch {
 
   /// Adds the rows to a table with COPY.
   func copy(into table: String, on connection: Connection) throws {
-    try connection.copy(into: table, columns: columns.names) { encoder in
-      for place in rows.indices {
-        encoder.append(number: Int16(columns.count))
-        for index in columns.indices {
-          try encoder.append(columns[index].value(in: rows[place]), as: columns[index].type)
-        }
+    try connection.copy(rows.indices, into: table, columns: columns.map(\.name)) { place, encoder in
+      for index in columns.indices {
+        try encoder.append(columns[index].value(in: rows[place]), as: columns[index].type)
       }
     }
+  }
+
+  /// Of a row's texts and data.
+  private func byteCount(of row: borrowing Row) -> Int {
+    columns.indices.reduce(0) { $0 + (columns[$1].longSlot.map(row.values.packed.byteCount) ?? 0) }
   }
 }
 
@@ -118,18 +118,4 @@ extension PackedRow {
 
 extension [RowBatch.Column] {
   var names: String { map(\.name).joined(separator: ", ") }
-}
-
-extension Connection {
-  /// Adds rows to a table. `write` gives each as the number of its values, and then the values.
-  func copy(into table: String, columns: String, _ write: (inout BinaryEncoder) throws -> Void)
-    throws
-  {
-    var encoder = BinaryEncoder()
-    for byte in Array("PGCOPY\n".utf8) + [0xFF, 13, 10, 0] { encoder.append(number: byte) }
-    encoder.append(number: 0 as Int64)
-    try write(&encoder)
-    encoder.append(number: -1 as Int16)
-    try copy("COPY \(table) (\(columns)) FROM STDIN (FORMAT binary)", from: encoder)
-  }
 }

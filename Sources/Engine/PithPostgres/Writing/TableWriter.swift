@@ -36,30 +36,15 @@ final class TableWriter: TableWriting, PostgresReader {
   // MARK: Ids
 
   func reserveIDs(_ count: Int, for entity: EntitySchema) throws -> [Int64] {
+    let sequence = IDSequence(ofTable: layout.table(of: entity), on: connection)
     if presumes, count < RowBatch.manyRows, let guess = forecast?.guessIDs(count, for: entity) {
-      let (sequence, first) = (Value.integer(guess.sequence), Value.integer(guess.ids.lowerBound))
-      try connection.enqueue(
-        count == 1
-          ? Command(Self.drawingOne, [sequence, first], effect: .none)
-          : Command(
-            Self.drawingSeveral, [sequence, first, .integer(Int64(count))], effect: .none))
+      try sequence.enqueueDrawing(guess)
       return Array(guess.ids)
     }
-    let reply = try connection.run(
-      Command(
-        """
-        WITH s AS MATERIALIZED (SELECT pg_get_serial_sequence($1, 'z_pk')::regclass AS sequence)
-        SELECT ARRAY(SELECT nextval(sequence) FROM (SELECT generate_series(1, $2)) n),
-          sequence::oid::bigint FROM s
-        """, [.text(layout.table(of: entity)), .integer(Int64(count))]))
-    let ids = reply.integers(0, 0)
-    forecast?.note(ids, from: reply.integer(0, 1), for: entity)
-    return ids
+    let draw = try sequence.draw(count)
+    forecast?.note(draw.ids, from: draw.sequence, for: entity)
+    return draw.ids
   }
-
-  private static let drawingOne: String = "SELECT " + presuming("nextval($1::oid) = $2")
-  private static let drawingSeveral: String =
-    "SELECT \(presuming("nextval($1::oid) = n")) FROM generate_series($2, $2 + $3 - 1) n"
 
   // MARK: Rows
 
@@ -67,12 +52,11 @@ final class TableWriter: TableWriting, PostgresReader {
     newRows = rows
     for (entity, rows) in byEntity(rows) {
       let statement = runner.writes.insert(into: entity)
-      for batch in RowBatch.all(of: rows[...], columns: statement.columns) {
-        if batch.isLarge {
-          try batch.copy(into: layout.table(of: entity), on: connection)
-        } else {
-          try connection.enqueue(statement.command(for: batch))
-        }
+      let batch = RowBatch(rows: rows[...], columns: statement.columns)
+      if batch.isLarge {
+        try batch.copy(into: layout.table(of: entity), on: connection)
+      } else {
+        try connection.enqueue(statement.command(for: batch))
       }
     }
   }
@@ -142,7 +126,7 @@ final class TableWriter: TableWriting, PostgresReader {
 
   /// Queues a statement that must find each of the rows, whose ids ascend.
   private func changeExactly(_ rows: [Row], by statement: RowStatement) throws {
-    for batch in RowBatch.all(of: rows[...], columns: statement.columns) {
+    for batch in RowBatch(rows: rows[...], columns: statement.columns).pieces {
       if presumes && rows.count < RowBatch.manyRows {
         try connection.enqueue(statement.exactCommand(for: batch))
         continue
@@ -197,18 +181,15 @@ final class TableWriter: TableWriting, PostgresReader {
         if isNew || new.contains(member) { fresh.append(pair) } else { others.append(pair) }
       }
     }
-    let columns = "\(join.owner), \(join.member)"
     try enqueue(
-      "INSERT INTO \(join.table) (\(columns)) SELECT * FROM unnest($1, $2) ON CONFLICT DO NOTHING",
-      pairs: others)
+      "INSERT INTO \(join.table) (\(join.owner), \(join.member)) SELECT * FROM unnest($1, $2) "
+        + "ON CONFLICT DO NOTHING", pairs: others)
     guard !fresh.isEmpty else { return }
     fresh.sortForJoinTable(ownerCount: links.count)
-    try connection.copy(into: join.table, columns: columns) { encoder in
-      for (owner, member) in fresh {
-        encoder.append(number: 2 as Int16)
-        encoder.append(word: owner)
-        encoder.append(word: member)
-      }
+    try connection.copy(fresh, into: join.table, columns: [join.owner, join.member]) {
+      pair, encoder in
+      encoder.append(word: pair.0)
+      encoder.append(word: pair.1)
     }
   }
 

@@ -4,8 +4,7 @@ import PithStore
 ///
 /// The id, the entity number if it is selected, and the version come first.
 package struct RowSelection: Sendable {
-  package let sql: String
-  package let columnCount: Int32
+  private let selected: [String]
   private let columnsByProperty: [Int: Int32]
 
   package init(
@@ -24,9 +23,16 @@ package struct RowSelection: Sendable {
         + "WHERE e.Z_PK = t0.\(columns.value))"
       selected.append(columns.entity.map { "coalesce(t0.\($0), \(lookup))" } ?? lookup)
     }
-    sql = selected.joined(separator: ", ")
-    columnCount = Int32(selected.count)
+    self.selected = selected
     columnsByProperty = known
+  }
+
+  package var sql: String { sql(blanking: nil) }
+  package var columnCount: Int32 { Int32(selected.count) }
+
+  /// With NULL in place of a column whose value is known already.
+  package func sql(blanking column: Int32?) -> String {
+    zip(selected, 0...).map { $1 == column ? "CAST(NULL AS bigint)" : $0 }.joined(separator: ", ")
   }
 
   /// Nil for a property that rows do not hold. If a to-one leads to several entities, the next
@@ -51,5 +57,13 @@ package struct RowSelection: Sendable {
       .compactMap { $0.map { "\(alias).\($0)" } }
     return "SELECT \(sql), \(alias).\(link.owner) FROM \(source) "
       + "WHERE \(alias).\(link.owner) \(test) ORDER BY \(order.joined(separator: ", "))"
+  }
+}
+
+extension EntitySchema {
+  /// Where each entity of the family has its properties, if all are listed one after another.
+  package var propertyRangesInFamily: [Range<Int>] {
+    var end = 0
+    return family.map { exchange(&end, with: end + $0.properties.count)..<end }
   }
 }

@@ -42,12 +42,8 @@ final class RowReader: Sendable {
     self.selection = selection
     self.entity = entity
     self.firstNumber = Int64(entity.number)
-    var fields: [Field] = []
-    self.fieldRanges = entity.family.map { member in
-      fields += member.properties.map(field)
-      return fields.count - member.properties.count..<fields.count
-    }
-    self.fields = fields
+    self.fields = entity.family.flatMap(\.properties).map(field)
+    self.fieldRanges = entity.propertyRangesInFamily
     self.externalData = externalData
   }
 
@@ -82,40 +78,25 @@ final class RowReader: Sendable {
   func row(_ statement: Statement, in arena: inout RowArena) throws -> Row {
     let key: RowKey = try key(statement)
     let range: Range<Int> = fieldRanges[Int(Int64(key.entity) - firstNumber)]
-    let version: Int64 = statement.integer(2)
-    if let packed: RowValues = packed(range, from: statement, in: &arena) {
-      return Row(key: key, version: version, values: packed)
+    let first = range.lowerBound
+    @inline(__always) func pack(into row: inout PackedRow.Builder, at slot: Int) -> Bool {
+      Self.pack(fields[first &+ slot], from: statement, into: &row, at: slot)
     }
-    return Row(key: key, version: version, values: try cells(range, from: statement, of: key))
+    let values = try arena.row(count: range.count, pack: pack) { slot in
+      try value(fields[first + slot], at: slot, from: statement, of: key)
+    }
+    return Row(key: key, version: statement.integer(2), values: values)
   }
 
-  private func cells(_ range: Range<Int>, from statement: Statement, of key: RowKey) throws
-    -> RowValues
+  @inline(never)
+  private func value(_ field: Field, at slot: Int, from statement: Statement, of key: RowKey) throws
+    -> Value
   {
-    RowValues(
-      try zip(fields[range], entity.schema[key.entity].properties).map { field, property in
-        if let value: Value = try decode(field, of: property, from: statement) { return value }
-        let found: Value = Value(sql: statement.column(field.column))
-        throw Catalog.unreadable(
-          "\(property.path) of row \(key.id) holds \(found.summary), which is not of its type.")
-      })
-  }
-
-  /// Nil for a row with a long text or a value of an unexpected kind, which `decode` deals with.
-  @inline(__always)
-  private func packed(_ range: Range<Int>, from statement: Statement, in arena: inout RowArena)
-    -> RowValues?
-  {
-    withUnsafeTemporaryAllocation(byteCount: PackedRow.Builder.capacity, alignment: 8) { scratch in
-      guard let start: UnsafeMutableRawPointer = scratch.baseAddress,
-        var row: PackedRow.Builder = PackedRow.Builder(count: range.count, scratch: start)
-      else { return nil }
-      for index in range {
-        guard Self.pack(fields[index], from: statement, into: &row, at: index &- range.lowerBound)
-        else { return nil }
-      }
-      return arena.keep(row.finish())
-    }
+    let property = entity.schema[key.entity].properties[slot]
+    if let value = try decode(field, of: property, from: statement) { return value }
+    let found = Value(sql: statement.column(field.column))
+    throw Catalog.unreadable(
+      "\(property.path) of row \(key.id) holds \(found.summary), which is not of its type.")
   }
 
   @inline(__always)
@@ -174,5 +155,4 @@ final class RowReader: Sendable {
       return .row(RowKey(id: sqlite3_value_int64(value), entity: Int32(number)))
     }
   }
-
 }

@@ -16,17 +16,19 @@ import PithPredicates
     return block
   }
 
-  /// A copy with room for at least one more cell.
-  ///
-  /// - Parameter isFresh: Whether it has just been read. Such a row mostly gets one or two values,
-  ///   whereas a new one gets most of those that it lacks.
-  static func copying(_ source: PackedRow, isFresh: Bool) -> EditedRow {
+  /// A copy of a row's bytes without its cells, and with room for so many.
+  static func copying(_ source: PackedRow, room: Int) -> EditedRow {
+    let block = make(rowSize: source.size, cellCount: room)
+    _ = source.copy(to: block.row.start)
+    return block
+  }
+
+  /// A copy of the row of another `EditedRow`, with room for each value that it lacks, and one more.
+  static func copying(edited source: PackedRow) -> EditedRow {
     let slots = 0..<source.count
-    let cellCount =
-      isFresh ? 2 : 1 + slots.count { source.tag(at: $0) == .cell || source.tag(at: $0) == .null }
-    let block = make(rowSize: source.size, cellCount: cellCount)
-    let copy = source.copy(to: block.row.start)
-    guard !isFresh else { return block }
+    let room = 1 + slots.count { source.tag(at: $0) == .cell || source.tag(at: $0) == .null }
+    let block = copying(source, room: room)
+    let copy = block.row
     for slot in slots where source.tag(at: slot) == .cell {
       copy.addCell(at: slot).initialize(to: source.cell(at: slot).pointee)
     }

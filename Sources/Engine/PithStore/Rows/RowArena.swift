@@ -1,3 +1,5 @@
+import PithPredicates
+
 /// Memory for packed rows, which goes when the last of them does.
 @usableFromInline package class RowBlock: ManagedBuffer<Void, UInt64> {
   /// `size` is in bytes, and a multiple of eight.
@@ -14,16 +16,54 @@
 ///
 /// Blocks grow from the size of the first row, so a fetch of one row wastes nothing. They stay
 /// small because one object that is kept keeps its whole block.
-package struct RowArena {
+@usableFromInline package struct RowArena {
   private static var largestBlock: Int { 4096 }
 
   private var block: RowBlock?
   private var capacity: Int = 0
   private var used: Int = 0
+  /// The values of the row in hand that cannot be packed.
+  private var cells: [(slot: Int, value: Value)] = []
 
   package init() {}
 
-  package mutating func keep(_ row: PackedRow) -> RowValues {
+  /// Makes a row of so many slots. After an error, the arena must not be used again.
+  ///
+  /// - Parameters:
+  ///   - pack: Sets a slot straight from the database's bytes. It returns false for what is long, or
+  ///     of a rarer kind.
+  ///   - decode: Gives the value of such a slot.
+  @inlinable @inline(__always)
+  package mutating func row(
+    count: Int, pack: (inout PackedRow.Builder, _ slot: Int) -> Bool,
+    decode: (_ slot: Int) throws -> Value
+  ) rethrows -> RowValues {
+    try withUnsafeTemporaryAllocation(byteCount: PackedRow.Builder.capacity, alignment: 8) {
+      guard let scratch = $0.baseAddress,
+        var row = PackedRow.Builder(count: count, scratch: scratch)
+      else { return RowValues(try (0..<count).map(decode)) }
+      for slot in 0..<count where !pack(&row, slot) { set(try decode(slot), at: slot, in: &row) }
+      return finish(row.finish())
+    }
+  }
+
+  @usableFromInline mutating func set(_ value: Value, at slot: Int, in row: inout PackedRow.Builder)
+  {
+    if case .row(let key) = value, row.set(key: key, at: slot) { return }
+    guard !row.set(value, at: slot) else { return }
+    _ = row.set(.null, at: slot)
+    cells.append((slot, value))
+  }
+
+  /// A row with cells has memory of its own.
+  @usableFromInline mutating func finish(_ row: PackedRow) -> RowValues {
+    guard !cells.isEmpty else { return keep(row) }
+    var values = RowValues(.copying(row, room: cells.count))
+    while let (slot, value) = cells.popLast() { values.set(value, at: slot) }
+    return values
+  }
+
+  private mutating func keep(_ row: PackedRow) -> RowValues {
     let size: Int = row.size
     if let block, size <= capacity &- used {
       defer { used &+= size }

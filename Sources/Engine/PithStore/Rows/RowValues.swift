@@ -34,7 +34,7 @@ package struct RowValues: RandomAccessCollection, MutableCollection, Expressible
     self = values.isEmpty ? RowValues(.empty, in: nil) : RowValues(values)
   }
 
-  private init(_ edited: consuming EditedRow) {
+  init(_ edited: consuming EditedRow) {
     row = edited.row
     block = edited
   }
@@ -59,7 +59,10 @@ package struct RowValues: RandomAccessCollection, MutableCollection, Expressible
     let isEdited = block.map { type(of: $0) == EditedRow.self } ?? false
     let word = PackedRow.Word(value)
     if !(isEdited && isKnownUniquelyReferenced(&block) && (hasCell || word != nil || row.hasRoom)) {
-      self = withExtendedLifetime(block) { RowValues(.copying(row, isFresh: !isEdited)) }
+      // A row that has just been read mostly gets one or two values.
+      self = withExtendedLifetime(block) {
+        RowValues(isEdited ? .copying(edited: row) : .copying(row, room: 2))
+      }
     }
     if let word {
       let old = hasCell ? row.cell(at: slot).move() : .null
