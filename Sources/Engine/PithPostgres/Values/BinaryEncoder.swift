@@ -35,13 +35,7 @@ struct BinaryEncoder {
     case (.double, .date(let real)) where !real.isNaN, (.double, .real(let real)) where !real.isNaN:
       append(word: Int64(bitPattern: real.bitPattern))
     case (.text, .text(var text)):
-      text.withUTF8 { utf8 in
-        if EscapedText.isPlain(UnsafeRawBufferPointer(utf8)) {
-          append(field: UnsafeRawBufferPointer(utf8))
-        } else {
-          EscapedText.escape(utf8).withUnsafeBytes { append(field: $0) }
-        }
-      }
+      text.withUTF8 { append(text: UnsafeRawBufferPointer($0)) }
     case (.uuid, .uuid(let uuid)):
       withUnsafeBytes(of: uuid.uuid) { append(field: $0) }
     case (.bytea, .data(let data)):
@@ -83,6 +77,11 @@ struct BinaryEncoder {
       }
       append(word: whole)
     }
+  }
+
+  mutating func append(text utf8: UnsafeRawBufferPointer) {
+    guard !EscapedText.isPlain(utf8) else { return append(field: utf8) }
+    EscapedText.escape(utf8).withUnsafeBytes { append(field: $0) }
   }
 
   mutating func append(word: Int64) {

@@ -47,6 +47,16 @@ struct RowBatch {
       }
     }
 
+    @inline(__always)
+    fileprivate func append(_ row: borrowing Row, to encoder: inout BinaryEncoder) throws {
+      if type == .text, case .slot(let slot) = content,
+        row.values.packed.withText(at: slot, { encoder.append(text: $0) }) != nil
+      {
+        return
+      }
+      try encoder.append(value(in: row), as: type)
+    }
+
     /// Nil unless the column holds a text or data, which may be of any length.
     fileprivate var longSlot: Int? {
       if case .slot(let slot) = content, type.isLong { slot } else { nil }
@@ -94,9 +104,8 @@ struct RowBatch {
   /// Adds the rows to a table with COPY.
   func copy(into table: String, on connection: Connection) throws {
     try connection.copy(rows.indices, into: table, columns: columns.map(\.name)) { place, encoder in
-      for index in columns.indices {
-        try encoder.append(columns[index].value(in: rows[place]), as: columns[index].type)
-      }
+      let row = rows[place]
+      for index in columns.indices { try columns[index].append(row, to: &encoder) }
     }
   }
 

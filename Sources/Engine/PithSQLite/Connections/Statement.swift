@@ -109,12 +109,7 @@ final class Statement {
     case .decimal(let decimal):
       return try bind(Value(sqlFormOf: decimal), at: index)
     case .text(var text):
-      status = text.withUTF8 { bytes in
-        let (start, owner): BoundBytes = place(UnsafeRawBufferPointer(bytes), at: index)
-        return sqlite3_bind_text64(
-          handle, index, start.assumingMemoryBound(to: CChar.self), UInt64(bytes.count), owner,
-          UInt8(SQLITE_UTF8))
-      }
+      status = text.withUTF8 { bindText(UnsafeRawBufferPointer($0), at: index) }
     case .data(let data):
       status = data.withUnsafeBytes { bindBlob($0, at: index) }
     case .uuid(let uuid):
@@ -141,9 +136,20 @@ final class Statement {
       let text = row.bytes(at: slot).assumingMemoryBound(to: CChar.self)
       status = sqlite3_bind_text(handle, index, text.baseAddress, Int32(text.count), nil)
     case .uuid, .row: return try bind(row[slot], at: index)
-    case .cell: return try bind(row.cell(at: slot).pointee, at: index)
+    case .cell:
+      guard let bound = row.withText(at: slot, { bindText($0, at: index) }) else {
+        return try bind(row.cell(at: slot).pointee, at: index)
+      }
+      status = bound
     }
     guard status == SQLITE_OK else { throw failure(status) }
+  }
+
+  private func bindText(_ bytes: UnsafeRawBufferPointer, at index: Int32) -> Int32 {
+    let (start, owner): BoundBytes = place(bytes, at: index)
+    return sqlite3_bind_text64(
+      handle, index, start.assumingMemoryBound(to: CChar.self), UInt64(bytes.count), owner,
+      UInt8(SQLITE_UTF8))
   }
 
   private func bindBlob(_ bytes: UnsafeRawBufferPointer, at index: Int32) -> Int32 {

@@ -78,6 +78,15 @@ import PithPredicates
     (start + Int(integer(at: slot))).assumingMemoryBound(to: Value.self)
   }
 
+  /// Lends the bytes of a slot's text, without making a `Value` of it. Nil if it holds no text.
+  @inlinable @inline(__always)
+  package func withText<Result>(at slot: Int, _ body: (UnsafeRawBufferPointer) -> Result) -> Result?
+  {
+    if tag(at: slot) == .text { return body(bytes(at: slot)) }
+    guard tag(at: slot) == .cell, case .text(var text) = cell(at: slot).pointee else { return nil }
+    return text.withUTF8 { body(UnsafeRawBufferPointer($0)) }
+  }
+
   /// What kind of value a slot holds, without making it.
   @inlinable @inline(__always)
   package func tag(at slot: Int) -> Tag {
