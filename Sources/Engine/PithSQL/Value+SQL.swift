@@ -6,8 +6,7 @@ import PithStore
 extension Value {
   /// A decimal as a `DECIMAL` column holds it: an integer if it is whole, or else a double.
   package init(sqlFormOf decimal: Decimal) {
-    let digits: String = decimal.description
-    self = Int64(digits).map(Value.integer) ?? Double(digits).map(Value.real) ?? .null
+    self = DecimalDigits(decimal).value
   }
 
   /// Nil unless there are 16 bytes.

@@ -16,10 +16,14 @@ extension NSManagedObject {
       if T.self == Int16.self { return known(Int16(truncatingIfNeeded: managedInteger(key))) }
       if T.self == Int32.self { return known(Int32(truncatingIfNeeded: managedInteger(key))) }
       if T.self == Int64.self { return known(managedInteger(key)) }
+      if T.self == Int.self { return known(Int(managedInteger(key))) }
       if T.self == Bool.self { return known(managedFlag(key)) }
       if T.self == Double.self { return known(managedReal(key)) }
+      if T.self == Float.self { return known(Float(managedReal(key))) }
       if T.self == Date?.self { return known(managedDate(key)) }
+      if T.self == Date.self { return known(requiredDate(key)) }
       if T.self == UUID?.self { return known(managedUUID(key)) }
+      if T.self == UUID.self { return known(requiredUUID(key)) }
       if T.self == Data?.self { return known(managedData(key)) }
       if T.self == NSSet?.self { return known(managedSet(key)) }
       if let target = managedTarget(key, declaredAs: T.self) { return known(target) }
@@ -32,10 +36,14 @@ extension NSManagedObject {
       if T.self == Int16.self { return setManagedInteger(Int64(known(Int16.self)), key) }
       if T.self == Int32.self { return setManagedInteger(Int64(known(Int32.self)), key) }
       if T.self == Int64.self { return setManagedInteger(known(Int64.self), key) }
+      if T.self == Int.self { return setManagedInteger(Int64(known(Int.self)), key) }
       if T.self == Bool.self { return setManagedFlag(known(Bool.self), key) }
       if T.self == Double.self { return setManagedReal(known(Double.self), key) }
+      if T.self == Float.self { return setManagedFloat(known(Float.self), key) }
       if T.self == Date?.self { return setManagedDate(known(Date?.self), key) }
+      if T.self == Date.self { return setManagedDate(known(Date.self), key) }
       if T.self == UUID?.self { return setManagedUUID(known(UUID?.self), key) }
+      if T.self == UUID.self { return setManagedUUID(known(UUID.self), key) }
       if T.self == Data?.self { return setManagedData(known(Data?.self), key) }
       setManagedValue(newValue, key)
     }
@@ -169,6 +177,15 @@ extension NSManagedObject {
     }
   }
 
+  @usableFromInline final func requiredDate(_ key: StaticString) -> Date {
+    guard case .date(let time) = cell(key) else { return managedValue(key) }
+    return Date(timeIntervalSinceReferenceDate: time)
+  }
+
+  @usableFromInline final func requiredUUID(_ key: StaticString) -> UUID {
+    if case .uuid(let uuid) = cell(key) { uuid } else { managedValue(key) }
+  }
+
   /// A transformable's slot may hold bytes too, which are not its value.
   @usableFromInline final func managedData(_ key: StaticString) -> Data? {
     guard let slot = runtime.slots[key], runtime.forms[slot] == .data else {
@@ -266,6 +283,10 @@ extension NSManagedObject {
   /// SQLite stores NaN as NULL, so memory does too.
   @usableFromInline final func setManagedReal(_ real: Double, _ key: StaticString) {
     set(real.isNaN ? .null : .real(real), as: .real, key)
+  }
+
+  @usableFromInline final func setManagedFloat(_ real: Float, _ key: StaticString) {
+    set(real.isNaN ? .null : .real(Double(real)), as: .float, key)
   }
 
   @usableFromInline final func setManagedDate(_ date: Date?, _ key: StaticString) {

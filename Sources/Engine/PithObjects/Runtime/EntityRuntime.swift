@@ -8,7 +8,7 @@ import Synchronization
 final class EntityRuntime: Sendable {
   /// The case of `Value` that a slot holds, where a setter need not convert.
   enum Form: UInt8 {
-    case text, integer, real, bool, date, uuid, data, other
+    case text, integer, real, float, bool, date, uuid, data, other
   }
 
   let schema: EntitySchema
@@ -153,6 +153,7 @@ final class EntityRuntime: Sendable {
     case .stringAttributeType: .text
     case .integer16AttributeType, .integer32AttributeType, .integer64AttributeType: .integer
     case .doubleAttributeType: .real
+    case .floatAttributeType: .float
     case .booleanAttributeType: .bool
     case .dateAttributeType: .date
     case .UUIDAttributeType: .uuid

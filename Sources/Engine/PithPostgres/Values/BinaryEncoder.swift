@@ -70,7 +70,9 @@ struct BinaryEncoder {
       withUnsafeBytes(of: number != 0) { append(field: $0) }
     case (.numeric, let number?):
       let whole = ColumnType(of: value) == .double ? nil : value.wholeNumber
-      Numeric.binary(whole?.description ?? number.description).withUnsafeBytes { append(field: $0) }
+      let words = Numeric.words(of: whole.map(Value.integer) ?? .real(number))
+      append(number: Int32(2 * words.count))
+      for word in words { append(number: word) }
     default:
       guard type == .bigint, let whole = value.wholeNumber else {
         throw Self.refusal(value, "it is no \(type.rawValue)")

@@ -10,10 +10,7 @@ enum Number: Hashable, Comparable {
     case .bool(let flag): self = .integer(flag ? 1 : 0)
     case .integer(let integer): self = .integer(integer)
     case .real(let real), .date(let real): self = .real(real)
-    case .decimal(let decimal):
-      // Reading the digits gives the nearest double, which `doubleValue` does not.
-      let digits: String = decimal.description
-      self = Int64(digits).map(Number.integer) ?? .real(Double(digits) ?? 0)
+    case .decimal(let decimal): self.init(DecimalDigits(decimal).value)
     default: return nil
     }
   }

@@ -58,6 +58,11 @@ extension Value {
     if let real: Double = read(Double.self) { return number(real) }
     if let date: Date = read(Date.self) { return .date(date.timeIntervalSinceReferenceDate) }
     if let data: Data = read(Data.self) { return .data(data) }
+    if let real = read(Float.self) { return number(Double(real)) }
+    if let number = read(Decimal.self) { return decimalOrNull(number) }
+    // Each cast to a class would make an `NSURL` of it, which takes over ten microseconds.
+    if let url = read(URL.self) { return .text(url.absoluteString) }
+    if let number = read(NSDecimalNumber.self) { return decimalOrNull(number.decimalValue) }
     if let date = read(NSDate.self) { return .date(date.timeIntervalSinceReferenceDate) }
     if let number = read(NSNumber.self) { return unboxed(number) }
     return read(Value.self)
@@ -108,9 +113,11 @@ extension Value {
 
   private static func unboxed(_ boxed: NSNumber) -> Value {
     if type(of: boxed) == type(of: NSNumber(value: true)) { return .bool(boxed.boolValue) }
-    let isReal: Bool = "fd".utf8.contains(UInt8(truncatingIfNeeded: boxed.objCType.pointee))
-    if !isReal, let integer: Int64 = Int64(exactly: boxed) { return .integer(integer) }
-    return number(boxed.doubleValue)
+    return switch Unicode.Scalar(UInt8(truncatingIfNeeded: boxed.objCType.pointee)) {
+    case "f", "d": number(boxed.doubleValue)
+    case "Q": Int64(exactly: boxed).map(Value.integer) ?? number(boxed.doubleValue)
+    default: .integer(boxed.int64Value)
+    }
   }
 
   private static func members(of sequence: some Sequence, _ convert: (Any?) -> Value) -> [Value] {

@@ -26,8 +26,7 @@ extension Value {
     case (.decimalAttributeType, .integer(let whole)):
       return .decimal(Decimal(whole))
     case (.decimalAttributeType, _):
-      // The shortest digits that give this double back: 0.1, not 0.1000000000000000055.
-      return number.flatMap { Decimal(string: $0.description) }.map(Value.decimal)
+      return number.flatMap { DecimalDigits($0)?.decimal }.map(Value.decimal)
     default:
       return nil
     }
@@ -55,7 +54,7 @@ extension Value {
     case .bool(let flag): flag ? 1 : 0
     case .integer(let whole): Double(whole)
     case .real(let real), .date(let real): real
-    case .decimal(let decimal): Double(decimal.description)
+    case .decimal(let decimal): DecimalDigits(decimal).double
     default: nil
     }
   }

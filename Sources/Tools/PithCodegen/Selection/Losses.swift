@@ -44,20 +44,24 @@ struct Losses {
     }
     missingMembers = Set(imported.flatMap(\.missingMembers) + members.map(\.name))
       .subtracting(members.filter(\.isKept).map(\.name))
+    let memberNames = Set(missingMembers.map(\.unqualified))
     return choices.indices.map { position in
-      let faults = faults(in: choices[position].candidate, lostTypes: lostTypes)
+      let candidate = choices[position].candidate
+      let faults = faults(in: candidate, lostTypes: lostTypes, memberNames: memberNames)
       return choices[position].leaveOut(faults: faults, among: names)
     }.contains(true)
   }
 
   /// Why each token that uses something missing cannot stay.
-  private func faults(in candidate: Candidate, lostTypes: Set<String>) -> [Int: String] {
+  private func faults(in candidate: Candidate, lostTypes: Set<String>, memberNames: Set<String>)
+    -> [Int: String]
+  {
     let file = candidate.file
     // A file's own nested type hides a missing one of that name.
     let hidden = candidate.typeNames.subtracting(candidate.topLevelTypes).intersection(lostTypes)
     let uses = candidate.uses(where: missingNames.subtracting(hidden).contains)
       .filter { !file.isLabel($0) }
-    let qualifiedUses = candidate.uses(where: Set(missingMembers.map(\.unqualified)).contains)
+    let qualifiedUses = candidate.uses(where: memberNames.contains)
       .filter {
         file[$0 - 1].text == "." && !lostTypes.contains(file[$0 - 2].text)
           && missingMembers.contains(file.text($0 - 2..<$0 + 1))

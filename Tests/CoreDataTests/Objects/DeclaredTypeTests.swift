@@ -1,0 +1,60 @@
+import Pith
+import Testing
+
+/// The same attributes, as a class that is written by hand might declare them.
+extension Book {
+  fileprivate var plainCode: UUID {
+    get { self[managed: "code"] }
+    set { self[managed: "code"] = newValue }
+  }
+  fileprivate var plainDate: Date {
+    get { self[managed: "published"] }
+    set { self[managed: "published"] = newValue }
+  }
+  fileprivate var plainPages: Int {
+    get { self[managed: "pages"] }
+    set { self[managed: "pages"] = newValue }
+  }
+  fileprivate var floatRating: Float {
+    get { self[managed: "rating"] }
+    set { self[managed: "rating"] = newValue }
+  }
+}
+
+@MainActor struct DeclaredTypeTests {
+  @Test func plainTypesComeBackAndStandInForNil() throws {
+    let stack = try Stack()
+    let (book, blank) = (stack.context.book("set"), stack.context.book("blank"))
+    let (code, date) = (UUID(), Date(timeIntervalSince1970: 5))
+    (book.plainCode, book.plainDate, book.plainPages) = (code, date, 7)
+    (book.floatRating, book.weight) = (0.5, 0.1)
+    try stack.context.save()
+    stack.context.refreshAllObjects()
+    #expect(book.plainCode == code && book.plainDate == date && book.plainPages == 7)
+    #expect(book.rating == 0.5 && book.floatRating == 0.5 && book.weight == 0.1)
+    #expect(blank.plainDate.timeIntervalSinceReferenceDate == 0 && blank.floatRating == 0)
+    #expect(blank.plainCode.uuidString == "00000000-0000-0000-0000-000000000000")
+  }
+
+  @Test func keyPathsNameThem() {
+    let paths = [
+      NSExpression(forKeyPath: \Book.plainCode), NSExpression(forKeyPath: \Book.plainDate),
+      NSExpression(forKeyPath: \Book.plainPages), NSExpression(forKeyPath: \Book.weight),
+    ]
+    #expect(paths.map(\.keyPath) == ["code", "published", "pages", "weight"])
+  }
+
+  @Test(arguments: StoreKind.allCases) func decimalsKeepFifteenDigits(kind: StoreKind) throws {
+    let prices = [
+      "-12345.6789", "-1", "0", "0.000000000000000000000000000001", "0.00001", "0.1", "19.99",
+      "10000", "99999999999.9999", "9223372036854775807", "100000000000000000000000",
+    ]
+    let stack = try Stack(kind)
+    for price in prices { stack.context.book(price).price = NSDecimalNumber(string: price) }
+    try stack.context.save()
+    stack.context.reset()
+    #expect(try stack.context.all("Book").map { ($0 as? Book)?.price?.description } == prices)
+    guard kind == .postgres else { return }
+    #expect(try stack.sql("SELECT price FROM book ORDER BY price") == prices)
+  }
+}
