@@ -32,27 +32,30 @@ struct Matcher {
   }
 
   /// The values that an object is sorted by, with itself last to break ties.
-  func sortValues(_ object: NSManagedObject) -> [Value] {
-    plan.shape.sorts.map { evaluator.value(of: $0.term, for: .object(object)) } + [.object(object)]
+  func sortKeys(_ object: NSManagedObject) -> [SortKey] {
+    plan.shape.sorts.map {
+      SortKey(evaluator.value(of: $0.term, for: .object(object)), by: $0.collation)
+    }
+      + [SortKey(.object(object), by: .binary)]
   }
 
-  func precedes(_ first: [Value], _ second: [Value]) -> Bool {
-    for (index, sort) in plan.shape.sorts.enumerated() {
-      let order: ComparisonResult = first[index].order(
-        against: second[index], collation: sort.collation)
-      if order != .orderedSame { return (order == .orderedAscending) == sort.isAscending }
+  func precedes(_ first: [SortKey], _ second: [SortKey]) -> Bool {
+    let last = first.count - 1
+    for index in 0..<last {
+      let order = first[index].order(against: second[index])
+      guard order != .orderedSame else { continue }
+      return (order == .orderedAscending) == plan.shape.sorts[index].isAscending
     }
-    let last: Int = first.count - 1
-    return first[last].order(against: second[last], collation: .binary) == .orderedAscending
+    return first[last].order(against: second[last]) == .orderedAscending
   }
 
   func precedes(_ first: NSManagedObject, _ second: NSManagedObject) -> Bool {
-    precedes(sortValues(first), sortValues(second))
+    precedes(sortKeys(first), sortKeys(second))
   }
 
   func sorted(_ objects: [NSManagedObject]) -> [NSManagedObject] {
     guard objects.count > 1 else { return objects }
-    return objects.map { (object: $0, values: sortValues($0)) }
-      .sorted { precedes($0.values, $1.values) }.map(\.object)
+    return objects.map { (object: $0, keys: sortKeys($0)) }
+      .sorted { precedes($0.keys, $1.keys) }.map(\.object)
   }
 }

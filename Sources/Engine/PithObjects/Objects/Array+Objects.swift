@@ -33,6 +33,11 @@ extension [NSManagedObject] {
     grouped(by: test)(true)
   }
 
+  /// What tells the objects apart, without a look at any of them.
+  var addresses: [QuickKey] {
+    withUnsafeBufferPointer { $0.withMemoryRebound(to: QuickKey.self, [QuickKey].init) }
+  }
+
   var keys: [RowKey] {
     var keys: [RowKey] = []
     keys.reserveCapacity(count)

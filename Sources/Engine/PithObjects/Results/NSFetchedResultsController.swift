@@ -53,7 +53,7 @@ open class NSFetchedResultsController<ResultType>: NSObject {
 
   /// Nil before `performFetch()`.
   open var fetchedObjects: [ResultType]? {
-    core.results?.sections.flatMap(\.members).compactMap { $0 as? ResultType }
+    core.results?.members(as: ResultType.self)
   }
 
   open var sections: [any NSFetchedResultsSectionInfo]? { core.results?.sections }
@@ -149,7 +149,12 @@ private final class ResultsControllerCore {
     let tracker: ResultsTracker = try ResultsTracker(request.options, in: context)
     tracker.onUpdate = { [weak self] in self?.apply($0, request: request) }
     self.tracker = tracker
-    results = SectionedResults(tracker.objects, sectionName: sectionNameKeyPath.map(Self.namer))
+    results = sectioned(tracker.objects)
+  }
+
+  private func sectioned(_ objects: [NSManagedObject]) -> SectionedResults {
+    let sectionName = sectionNameKeyPath.map(Self.namer)
+    return SectionedResults(objects, sectionName: sectionName.map { name in { name(objects[$0]) } })
   }
 
   private static func namer(_ keyPath: String) -> (NSManagedObject) -> String {
@@ -168,28 +173,20 @@ private final class ResultsControllerCore {
     _ update: ResultsTracker.Update, request: NSFetchRequest<any NSFetchRequestResult>
   ) {
     guard !update.isReset else {
-      (tracker, results) = (
-        nil, SectionedResults([], sectionName: sectionNameKeyPath.map(Self.namer))
-      )
+      (tracker, results) = (nil, sectioned([]))
       return
     }
     guard let delegate, let tracker, let old = results, update.error == nil else { return }
-    let sectionName: ((NSManagedObject) -> String)? = sectionNameKeyPath.map(Self.namer).map {
-      name in
-      { object in
-        let isKnown: Bool = !update.isRefetch && !update.changed.contains(object)
-        return (isKnown ? old.places[object] : nil).map { old.sections[$0.section].name }
-          ?? name(object)
-      }
-    }
-    let new: SectionedResults = SectionedResults(tracker.objects, sectionName: sectionName)
+    let rearrangement = Rearrangement(
+      from: old, to: tracker.objects, after: update,
+      sectionName: sectionNameKeyPath.map(Self.namer))
     let controller: NSFetchedResultsController<any NSFetchRequestResult> = .init(
       fetchRequest: request, sharing: self)
 
-    let changes: [SectionedResults.Change] = new.changes(since: old, changed: update.changed)
+    let changes = rearrangement.changes
     guard !changes.isEmpty else { return }
     delegate.controllerWillChangeContent(controller)
-    results = new
+    results = rearrangement.new
     for change in changes {
       switch change {
       case .section(let section, let index, let type):

@@ -9,8 +9,8 @@ import PithStore
 package final class ResultsTracker: ContextObserver {
   /// One round of changes to the results.
   package struct Update {
-    /// The results that changed themselves, as opposed to merely shifting.
-    let changed: Set<NSManagedObject>
+    /// The addresses of the results that changed themselves, as opposed to merely shifting.
+    let changed: Set<QuickKey>
     /// Whether everything was fetched again, so that any object may have moved.
     var isRefetch: Bool = false
     /// Whether something changed at the far end of a key path, such as a section's name.
@@ -43,13 +43,11 @@ package final class ResultsTracker: ContextObserver {
   package func refresh() {
     var refreshing: FetchOptions = options
     refreshing.refreshesObjects = true
-    let known: [NSManagedObject: Int64] = Dictionary(uniqueKeysWithValues: zip(objects, versions))
+    let known = Dictionary(uniqueKeysWithValues: zip(objects.addresses, versions))
     report {
       let results: [NSManagedObject] = try context.fetcher.objects(for: refreshing)
-      return (
-        results,
-        Update(changed: Set(results.filter { known[$0] != $0.record.version }), isRefetch: true)
-      )
+      let changed = results.keeping { known[QuickKey(object: $0)] != $0.record.version }
+      return (results, Update(changed: Set(changed.addresses), isRefetch: true))
     }
   }
 
@@ -85,56 +83,62 @@ package final class ResultsTracker: ContextObserver {
 
       if reachesChange || query.limit != nil || query.offset > 0 || !options.includesPendingChanges
       {
-        let changed: Set<NSManagedObject> = Set(
-          ownObjects + ownKeys.compactMap(context.registry.registeredObject))
+        let changed = ownObjects + ownKeys.compactMap(context.registry.registeredObject)
         return (
           try context.fetcher.objects(for: options),
-          Update(changed: changed, isRefetch: true, reachesChange: reachesChange)
+          Update(changed: Set(changed.addresses), isRefetch: true, reachesChange: reachesChange)
         )
       }
       let others: [NSManagedObject] = ownKeys.map(context.registry.object(for:))
       try context.faults.loadRows(of: ownObjects + others)
-      let changed: Set<NSManagedObject> = Set(ownObjects + others)
-      return (try placing(changed, by: Matcher(query, in: context)), Update(changed: changed))
+      var changed = Set<QuickKey>()
+      let distinct = (ownObjects + others).filter { changed.insert(QuickKey(object: $0)).inserted }
+      let results = try placing(distinct, by: Matcher(query, in: context))
+      return (results, Update(changed: changed))
     }
   }
 
   /// The results of a request that has no query, and so no plan that tells what it depends on.
   private func scanning(after changes: ObjectChanges) throws -> ([NSManagedObject], Update) {
     let merged = changes.merged.updated.compactMap(context.registry.registeredObject)
-    let changed = Set(changes.inserted + changes.updated + changes.refreshed + merged)
+    let changed = Set((changes.inserted + changes.updated + changes.refreshed + merged).addresses)
     return (try context.fetcher.objects(for: options), Update(changed: changed, isRefetch: true))
   }
 
   /// The results with each changed object taken out and, if it matches, put where it belongs.
-  private func placing(_ changed: Set<NSManagedObject>, by matcher: Matcher) throws
+  private func placing(_ changed: [NSManagedObject], by matcher: Matcher) throws
     -> [NSManagedObject]
   {
-    var rest: ArraySlice<NSManagedObject> = objects.filter { !changed.contains($0) }[...]
+    let (old, addresses) = (objects, objects.addresses)
+    let leaving = Set(changed.addresses)
+    var rest = old.indices.filter { !leaving.contains(addresses[$0]) }[...]
     var results: [NSManagedObject] = []
+    results.reserveCapacity(rest.count + changed.count)
     for object in matcher.sorted(try changed.filter(matcher.matches)) {
-      let values: [Value] = matcher.sortValues(object)
-      var (low, high): (Int, Int) = (rest.startIndex, rest.endIndex)
+      let keys = matcher.sortKeys(object)
+      var (low, high) = (rest.startIndex, rest.endIndex)
       while low < high {
-        let middle: Int = (low + high) / 2
-        if matcher.precedes(matcher.sortValues(rest[middle]), values) {
+        let middle = (low + high) / 2
+        if matcher.precedes(matcher.sortKeys(old[rest[middle]]), keys) {
           low = middle + 1
         } else {
           high = middle
         }
       }
-      results += rest[..<low] + [object]
+      for position in rest[..<low] { results.append(old[position]) }
+      results.append(object)
       rest = rest[low...]
     }
-    return results + rest
+    for position in rest { results.append(old[position]) }
+    return results
   }
 
   /// Takes new results, and tells the owner unless nothing about them has changed.
   private func report(_ work: () throws -> (results: [NSManagedObject], update: Update)?) {
     do {
       guard let (results, update) = try work(),
-        update.reachesChange || !results.elementsEqual(objects, by: ===)
-          || results.contains(where: update.changed.contains)
+        update.reachesChange || results.addresses != objects.addresses
+          || results.addresses.contains(where: update.changed.contains)
       else { return }
       keep(results)
       onUpdate(update)
@@ -145,6 +149,7 @@ package final class ResultsTracker: ContextObserver {
 
   private func keep(_ results: [NSManagedObject]) {
     objects = results
-    versions = results.map(\.record.version)
+    versions.removeAll(keepingCapacity: true)
+    results.visitEach { versions.append($0.record.version) }
   }
 }

@@ -73,9 +73,14 @@ extension NSMutableOrderedSet {
 
 extension Sequence {
   package func sorted(by descriptors: [NSSortDescriptor]) -> [Element] {
-    sorted { first, second in
-      descriptors.lazy.map { $0.compare(first, to: second) }.first { $0 != .orderedSame }
-        == .orderedAscending
-    }
+    let elements = Array(self)
+    let orders = descriptors.map { $0.order(among: elements) }
+    return elements.indices.sorted { first, second in
+      for order in orders {
+        let result = order(first, second)
+        if result != .orderedSame { return result == .orderedAscending }
+      }
+      return false
+    }.map { elements[$0] }
   }
 }

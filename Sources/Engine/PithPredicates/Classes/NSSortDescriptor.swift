@@ -82,14 +82,41 @@ open class NSSortDescriptor: NSObject, NSCopying, NSSecureCoding, @unchecked Sen
 
   /// The order of two objects under this descriptor.
   open func compare(_ first: Any, to second: Any) -> ComparisonResult {
+    let read = keyReader
+    return order(read(first), read(second))
+  }
+
+  /// Compares the elements at two places. It reads each one's value once, unless a subclass may have
+  /// its own way to compare.
+  func order<Element>(among elements: [Element]) -> (Int, Int) -> ComparisonResult {
+    guard type(of: self) == NSSortDescriptor.self else {
+      return { self.compare(elements[$0], to: elements[$1]) }
+    }
+    let read = keyReader
+    var keys = [SortKey?](repeating: nil, count: elements.count)
+    func key(at place: Int) -> SortKey {
+      if let known = keys[place] { return known }
+      let key = read(elements[place])
+      keys[place] = key
+      return key
+    }
+    return { self.order(key(at: $0), key(at: $1)) }
+  }
+
+  private var keyReader: (Any) -> SortKey {
     let term: Term = key.flatMap(Term.init(keyPath:)) ?? .keyPath([])
     let evaluator = Evaluator.forProgram(arguments: [])
-    let left: Value = evaluator.value(of: term, for: Value(subject: ascending ? first : second))
-    let right: Value = evaluator.value(of: term, for: Value(subject: ascending ? second : first))
-    if let ownComparator, let left = left.foundationValue, let right = right.foundationValue {
+    return { SortKey(evaluator.value(of: term, for: Value(subject: $0)), by: self.collation) }
+  }
+
+  private func order(_ first: SortKey, _ second: SortKey) -> ComparisonResult {
+    let (left, right) = ascending ? (first, second) : (second, first)
+    if let ownComparator, let left = left.value.foundationValue,
+      let right = right.value.foundationValue
+    {
       return ownComparator(left, right)
     }
-    return left.order(against: right, collation: collation)
+    return left.order(against: right)
   }
 
   /// Does nothing: a sort descriptor can always be evaluated.

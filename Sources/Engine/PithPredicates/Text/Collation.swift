@@ -15,19 +15,26 @@ package enum Collation: CaseIterable, Hashable, Sendable {
   /// As in the Finder: `localized`, with runs of digits compared as numbers.
   case localizedStandard
 
-  package func compare(_ left: String, _ right: String) -> ComparisonResult {
+  /// Nil unless the order is a localized one.
+  package var collator: Collator? {
     switch self {
-    case .binary:
-      var (left, right): (String, String) = (left, right)
-      return left.withUTF8 { first in
-        right.withUTF8 { ComparisonResult(bytes: .init(first), .init($0)) }
+    case .binary, .caseInsensitive: nil
+    case .localized: .dictionary
+    case .localizedCaseInsensitive: .caseInsensitive
+    case .localizedStandard: .numeric
+    }
+  }
+
+  /// What is folded out of both texts before they are compared.
+  package var folding: TextOptions { self == .caseInsensitive ? .caseInsensitive : [] }
+
+  package func compare(_ left: String, _ right: String) -> ComparisonResult {
+    var (left, right) = (folding.fold(left), folding.fold(right))
+    return left.withUTF8 { first in
+      right.withUTF8 { second in
+        let (first, second) = (UnsafeRawBufferPointer(first), UnsafeRawBufferPointer(second))
+        return collator?.compare(utf8: first, second) ?? ComparisonResult(bytes: first, second)
       }
-    case .caseInsensitive:
-      let folding: TextOptions = .caseInsensitive
-      return Collation.binary.compare(folding.fold(left), folding.fold(right))
-    case .localized: return Collator.dictionary.compare(left, right)
-    case .localizedCaseInsensitive: return Collator.caseInsensitive.compare(left, right)
-    case .localizedStandard: return Collator.numeric.compare(left, right)
     }
   }
 }

@@ -23,15 +23,12 @@ package struct Collator: @unchecked Sendable {
   /// Changes whenever an upgrade of ICU may have changed the order or its keys.
   package var version: UInt32 { icu_collator_version(handle) }
 
-  package func compare(_ left: String, _ right: String) -> ComparisonResult {
-    var (left, right) = (left, right)
-    let order = left.withUTF8 { first in
-      right.withUTF8 { second in
-        icu_compare(
-          handle, first.baseAddress, Int32(clamping: first.count), second.baseAddress,
-          Int32(clamping: second.count))
-      }
-    }
+  package func compare(utf8 left: UnsafeRawBufferPointer, _ right: UnsafeRawBufferPointer)
+    -> ComparisonResult
+  {
+    let order = icu_compare(
+      handle, left.assumingMemoryBound(to: UInt8.self).baseAddress, Int32(clamping: left.count),
+      right.assumingMemoryBound(to: UInt8.self).baseAddress, Int32(clamping: right.count))
     return order < 0 ? .orderedAscending : order > 0 ? .orderedDescending : .orderedSame
   }
 

@@ -7,6 +7,11 @@ extension TextOptions {
     if text.utf8.allSatisfy({ $0 < 0x80 }) {
       return contains(.caseInsensitive) ? text.lowercased() : text
     }
+    return FoldingTable.of(self).fold(text) ?? foldAnyScript(text)
+  }
+
+  /// What `fold(_:)` means, which takes Foundation several microseconds.
+  package func foldAnyScript(_ text: String) -> String {
     var options: String.CompareOptions = []
     if contains(.caseInsensitive) { options.insert(.caseInsensitive) }
     if contains(.diacriticInsensitive) { options.insert(.diacriticInsensitive) }

@@ -41,8 +41,9 @@ enum SQLFunctions {
     return "pith_apply(\((arguments + [code]).joined(separator: ", ")))"
   }
 
+  /// What to sort by. Folding is done once for each row, and not for each comparison.
   static func collate(_ text: String, _ collation: Collation) -> String {
-    collation == .binary ? text : "\(text) COLLATE pith_\(collation)"
+    collation.collator == nil ? fold(text, collation.folding) : "\(text) COLLATE pith_\(collation)"
   }
 
   // MARK: Registration
@@ -63,19 +64,14 @@ enum SQLFunctions {
     add("NSCoreDataDATriggerUpdatedAffectedObjectValue") { _, _, _ in }
     add("NSCoreDataDATriggerInsertUpdatedAffectedObjectValue") { _, _, _ in }
 
-    for (index, collation) in collations.enumerated() where collation != .binary {
+    for (index, collation) in collations.enumerated() where collation.collator != nil {
       sqlite3_create_collation_v2(
         handle, "pith_\(collation)", SQLITE_UTF8, UnsafeMutableRawPointer(bitPattern: index),
         { index, firstCount, first, secondCount, second in
-          let texts: (String, String) = (
-            String(
-              decoding: UnsafeRawBufferPointer(start: first, count: Int(firstCount)), as: UTF8.self),
-            String(
-              decoding: UnsafeRawBufferPointer(start: second, count: Int(secondCount)),
-              as: UTF8.self)
-          )
-          let collation: Collation = SQLFunctions.collations[Int(bitPattern: index)]
-          return Int32(collation.compare(texts.0, texts.1).rawValue)
+          let order = SQLFunctions.collations[Int(bitPattern: index)].collator?.compare(
+            utf8: UnsafeRawBufferPointer(start: first, count: Int(firstCount)),
+            UnsafeRawBufferPointer(start: second, count: Int(secondCount)))
+          return Int32(order?.rawValue ?? 0)
         }, nil)
     }
   }
