@@ -36,6 +36,13 @@ extension Book {
     #expect(blank.plainCode.uuidString == "00000000-0000-0000-0000-000000000000")
   }
 
+  @Test func aTransformableKeepsThePlainType() throws {
+    let stack = try Stack()
+    let book = stack.context.book("count")
+    book[managed: "keywords"] = 3
+    #expect(book.value(forKey: "keywords").map { type(of: $0) == Int.self } == true)
+  }
+
   @Test func keyPathsNameThem() {
     let paths = [
       NSExpression(forKeyPath: \Book.plainCode), NSExpression(forKeyPath: \Book.plainDate),

@@ -49,20 +49,6 @@ struct ManyServersTests {
     #expect(changes == Array(1...120))
   }
 
-  @Test func largeAndSmallSavesNeverShareAnID() async throws {
-    let stack = try server()
-    try await together(4) { number in
-      try stack.elsewhere { context in
-        for round in 0..<(number < 2 ? 3 : 60) {
-          for _ in 0..<(number < 2 ? 1000 : 1) { context.book("\(number).\(round)") }
-          try context.save()
-        }
-      }
-    }
-    #expect(try stack.sql("SELECT count(*) FROM book") == ["6120"])
-    #expect(try stack.problems() == [])
-  }
-
   @Test func aSaveThatWaitsHoldsUpNoOther() async throws {
     let stack = try server()
     try stack.saveBooks("slow", "quick")

@@ -53,6 +53,8 @@ open class NSEntityDescription: NSObject, NSCopying, ModelPart, @unchecked Senda
   private var formerName: String?
   private let storedUserInfo: Locked<[AnyHashable: Any]?> = Locked([:])
   private var declaredProperties: [NSPropertyDescription] = []
+  /// Made when the model is frozen, since programs ask for them for each object.
+  private var frozenTables: PropertyTables?
 
   /// An entity with no name and no properties.
   public override init() {}
@@ -100,9 +102,9 @@ open class NSEntityDescription: NSObject, NSCopying, ModelPart, @unchecked Senda
     }
   }
 
-  open var propertiesByName: [String: NSPropertyDescription] { table() }
-  open var attributesByName: [String: NSAttributeDescription] { table() }
-  open var relationshipsByName: [String: NSRelationshipDescription] { table() }
+  open var propertiesByName: [String: NSPropertyDescription] { tables.all }
+  open var attributesByName: [String: NSAttributeDescription] { tables.attributes }
+  open var relationshipsByName: [String: NSRelationshipDescription] { tables.relationships }
 
   open var subentitiesByName: [String: NSEntityDescription] {
     Dictionary(subentities.map { ($0.name ?? "", $0) }) { first, _ in first }
@@ -152,6 +154,7 @@ open class NSEntityDescription: NSObject, NSCopying, ModelPart, @unchecked Senda
   func freeze() {
     isFrozen = true
     for property in declaredProperties { property.isFrozen = true }
+    frozenTables = PropertyTables(properties)
   }
 
   func duplicate() -> NSEntityDescription {
@@ -165,8 +168,21 @@ open class NSEntityDescription: NSObject, NSCopying, ModelPart, @unchecked Senda
     return copy
   }
 
-  private func table<Property: NSPropertyDescription>() -> [String: Property] {
-    Dictionary(properties.compactMap { $0 as? Property }.map { ($0.name, $0) }) { first, _ in first
+  private var tables: PropertyTables { frozenTables ?? PropertyTables(properties) }
+}
+
+/// An entity's properties by name.
+private struct PropertyTables {
+  let all: [String: NSPropertyDescription]
+  let attributes: [String: NSAttributeDescription]
+  let relationships: [String: NSRelationshipDescription]
+
+  init(_ properties: [NSPropertyDescription]) {
+    func table<Property: NSPropertyDescription>() -> [String: Property] {
+      Dictionary(properties.compactMap { $0 as? Property }.map { ($0.name, $0) }) { first, _ in
+        first
+      }
     }
+    (all, attributes, relationships) = (table(), table(), table())
   }
 }

@@ -36,7 +36,7 @@ extension NSManagedObject {
       if T.self == Int16.self { return setManagedInteger(Int64(known(Int16.self)), key) }
       if T.self == Int32.self { return setManagedInteger(Int64(known(Int32.self)), key) }
       if T.self == Int64.self { return setManagedInteger(known(Int64.self), key) }
-      if T.self == Int.self { return setManagedInteger(Int64(known(Int.self)), key) }
+      if T.self == Int.self { return setManagedInt(known(Int.self), key) }
       if T.self == Bool.self { return setManagedFlag(known(Bool.self), key) }
       if T.self == Double.self { return setManagedReal(known(Double.self), key) }
       if T.self == Float.self { return setManagedFloat(known(Float.self), key) }
@@ -122,6 +122,12 @@ extension NSManagedObject {
     runtime.slots[key].map { runtime.schema.properties[$0] } ?? runtime.property(key.description)
   }
 
+  @inline(__always)
+  private final func slot(of key: StaticString, holding form: EntityRuntime.Form) -> Int? {
+    guard let slot = runtime.slots[key], runtime.forms[slot] == form else { return nil }
+    return slot
+  }
+
   // MARK: Reading
 
   /// The value of a key. Nil sends the caller down the general path.
@@ -188,9 +194,7 @@ extension NSManagedObject {
 
   /// A transformable's slot may hold bytes too, which are not its value.
   @usableFromInline final func managedData(_ key: StaticString) -> Data? {
-    guard let slot = runtime.slots[key], runtime.forms[slot] == .data else {
-      return managedValue(key)
-    }
+    guard let slot = slot(of: key, holding: .data) else { return managedValue(key) }
     prepareToRead()
     return if case .data(let data) = record[slot] { data } else { nil }
   }
@@ -262,7 +266,7 @@ extension NSManagedObject {
   @inline(__always)
   private final func set(_ value: consuming Value, as form: EntityRuntime.Form, _ key: StaticString)
   {
-    guard let slot = runtime.slots[key], runtime.forms[slot] == form else {
+    guard let slot = slot(of: key, holding: form) else {
       return setPublicValue(value.foundationValue, of: property(key))
     }
     edit(setting: value, at: slot)
@@ -285,8 +289,16 @@ extension NSManagedObject {
     set(real.isNaN ? .null : .real(real), as: .real, key)
   }
 
+  // A transformer is given these two as they are, and not as an `NSNumber`.
+
+  @usableFromInline final func setManagedInt(_ whole: Int, _ key: StaticString) {
+    guard let slot = slot(of: key, holding: .integer) else { return setManagedValue(whole, key) }
+    edit(setting: .integer(Int64(whole)), at: slot)
+  }
+
   @usableFromInline final func setManagedFloat(_ real: Float, _ key: StaticString) {
-    set(real.isNaN ? .null : .real(Double(real)), as: .float, key)
+    guard let slot = slot(of: key, holding: .float) else { return setManagedValue(real, key) }
+    edit(setting: real.isNaN ? .null : .real(Double(real)), at: slot)
   }
 
   @usableFromInline final func setManagedDate(_ date: Date?, _ key: StaticString) {

@@ -10,8 +10,8 @@ final class Wire {
   /// Hands the bytes of a COPY to `send`, some at a time.
   typealias CopySource = (_ send: (UnsafeRawBufferPointer) throws -> Void) throws -> Void
 
-  /// A socket takes so many bytes at once.
-  private static let pieceSize: Int = 64 << 10
+  /// The bytes of a COPY that are sent at a time. A socket takes twice as many at once.
+  static let pieceSize: Int = 32 << 10
   /// The server sends 8 KB at a time, and waking for each piece costs both sides more than reading
   /// it. So after this many reads of one reply, the pieces are left to gather.
   private static let longReply: Int = 32
@@ -115,9 +115,11 @@ final class Wire {
 
   /// Returns once the socket has taken these bytes of a COPY.
   private func put(_ bytes: UnsafeRawBufferPointer) throws {
-    for offset in stride(from: 0, to: bytes.count, by: Self.pieceSize) {
+    // Bytes that end just past a piece still go as one.
+    let size = 2 * Self.pieceSize
+    for offset in stride(from: 0, to: bytes.count, by: size) {
       let start = bytes.assumingMemoryBound(to: CChar.self).baseAddress?.advanced(by: offset)
-      try check(PQputCopyData(handle, start, Int32(min(bytes.count - offset, Self.pieceSize))) == 1)
+      try check(PQputCopyData(handle, start, Int32(min(bytes.count - offset, size))) == 1)
       while try hasUnsentBytes() { try waitAndRead(for: POLLIN | POLLOUT) }
     }
   }

@@ -39,7 +39,6 @@ enum Numeric {
       return infinities[word(2)].map(Value.real) ?? .null
     }
     let count = min(Int(word(0)), groupLimit)
-    guard count > 0 else { return .integer(0) }
     return DecimalDigits(
       isNegative: word(2) == negative,
       significand: (4..<4 + count).reduce(0) { $0 * 10_000 + UInt128(word($1)) },

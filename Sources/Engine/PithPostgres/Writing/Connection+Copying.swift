@@ -1,7 +1,4 @@
 extension Connection {
-  /// The bytes of a COPY that are sent at a time. So few stay in the processor's cache.
-  private static let copyPieceSize: Int = 48 << 10
-
   /// Adds a row to a table for each element, with COPY. `write` gives its values in the columns' order.
   @inline(__always)
   func copy<Element>(
@@ -16,7 +13,7 @@ extension Connection {
       for element in elements {
         encoder.append(number: Int16(columns.count))
         try write(element, &encoder)
-        guard encoder.count >= Self.copyPieceSize else { continue }
+        guard encoder.count >= Wire.pieceSize else { continue }
         try encoder.withBytes(send)
         encoder.removeAll()
       }

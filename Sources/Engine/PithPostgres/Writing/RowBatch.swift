@@ -50,7 +50,7 @@ struct RowBatch {
     @inline(__always)
     fileprivate func append(_ row: borrowing Row, to encoder: inout BinaryEncoder) throws {
       if type == .text, case .slot(let slot) = content,
-        row.values.packed.withText(at: slot, { encoder.append(text: $0) }) != nil
+        row.values.packed.withTextInCell(at: slot, { encoder.append(text: $0) }) != nil
       {
         return
       }
@@ -101,11 +101,14 @@ struct RowBatch {
     return arguments
   }
 
-  /// Adds the rows to a table with COPY.
+  /// Adds the rows to a table with COPY, in statements that are short enough for a server's timeout.
   func copy(into table: String, on connection: Connection) throws {
-    try connection.copy(rows.indices, into: table, columns: columns.map(\.name)) { place, encoder in
-      let row = rows[place]
-      for index in columns.indices { try columns[index].append(row, to: &encoder) }
+    for start in stride(from: rows.startIndex, to: rows.endIndex, by: Self.rowLimit) {
+      let places = rows[start...].prefix(Self.rowLimit).indices
+      try connection.copy(places, into: table, columns: columns.map(\.name)) { place, encoder in
+        let row = rows[place]
+        for index in columns.indices { try columns[index].append(row, to: &encoder) }
+      }
     }
   }
 

@@ -26,6 +26,7 @@ package struct DecimalDigits {
     self.init(isNegative: whole < 0, significand: UInt128(whole.magnitude), exponent: 0)
   }
 
+  /// The decimal must not be NaN, which no `Value` holds.
   package init(_ decimal: Decimal) {
     let whole = decimal.significand.magnitude
     let rough = NSDecimalNumber(decimal: whole).doubleValue
@@ -61,14 +62,14 @@ package struct DecimalDigits {
     whole.map(Value.integer) ?? .real(double)
   }
 
-  /// Nil if the number is too large or too small for one. It must be that of a double.
+  /// Nil if the number is too large or too small for one.
   package var decimal: Decimal? {
-    guard exponent.magnitude <= 100 else {
+    guard exponent.magnitude <= 100, let short = UInt64(exactly: significand) else {
       return Decimal(string: "\(isNegative ? "-" : "")\(significand)e\(exponent)")
     }
     return Decimal(
       sign: isNegative ? .minus : .plus, exponent: exponent,
-      significand: Decimal(UInt64(significand)))
+      significand: Decimal(short))
   }
 
   package var double: Double {
@@ -82,7 +83,9 @@ package struct DecimalDigits {
   }
 
   private var whole: Int64? {
-    guard (0..<19).contains(exponent), significand <= 1 << 63 else { return nil }
+    guard (0..<19).contains(exponent), significand <= 1 << 63 else {
+      return significand == 0 ? 0 : nil
+    }
     let magnitude = Int128(significand) * Int128(Int64(Self.powers[exponent]))
     return Int64(exactly: isNegative ? -magnitude : magnitude)
   }

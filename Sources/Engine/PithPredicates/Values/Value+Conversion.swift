@@ -63,6 +63,7 @@ extension Value {
     // Each cast to a class would make an `NSURL` of it, which takes over ten microseconds.
     if let url = read(URL.self) { return .text(url.absoluteString) }
     if let number = read(NSDecimalNumber.self) { return decimalOrNull(number.decimalValue) }
+    if let text = read(NSString.self) { return .text(text.description) }
     if let date = read(NSDate.self) { return .date(date.timeIntervalSinceReferenceDate) }
     if let number = read(NSNumber.self) { return unboxed(number) }
     if Known.self is AnyClass, let object = value as? any KeyValueObject { return .object(object) }

@@ -137,7 +137,7 @@ final class Statement {
       status = sqlite3_bind_text(handle, index, text.baseAddress, Int32(text.count), nil)
     case .uuid, .row: return try bind(row[slot], at: index)
     case .cell:
-      guard let bound = row.withText(at: slot, { bindText($0, at: index) }) else {
+      guard let bound = row.withTextInCell(at: slot, { bindText($0, at: index) }) else {
         return try bind(row.cell(at: slot).pointee, at: index)
       }
       status = bound

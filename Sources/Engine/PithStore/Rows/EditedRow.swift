@@ -16,7 +16,7 @@ import PithPredicates
     return block
   }
 
-  /// A copy of a row's bytes without its cells, and with room for so many.
+  /// A copy with room for so many cells. If the row has any, the caller must add each again.
   static func copying(_ source: PackedRow, room: Int) -> EditedRow {
     let block = make(rowSize: source.size, cellCount: room)
     _ = source.copy(to: block.row.start)

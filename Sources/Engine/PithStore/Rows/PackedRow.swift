@@ -78,11 +78,11 @@ import PithPredicates
     (start + Int(integer(at: slot))).assumingMemoryBound(to: Value.self)
   }
 
-  /// Lends the bytes of a slot's text, without making a `Value` of it. Nil if it holds no text.
+  /// Lends the UTF-8 of a text in a cell, without making a `Value` of it. Nil for any other slot.
   @inlinable @inline(__always)
-  package func withText<Result>(at slot: Int, _ body: (UnsafeRawBufferPointer) -> Result) -> Result?
+  package func withTextInCell<Result>(at slot: Int, _ body: (UnsafeRawBufferPointer) -> Result)
+    -> Result?
   {
-    if tag(at: slot) == .text { return body(bytes(at: slot)) }
     guard tag(at: slot) == .cell, case .text(var text) = cell(at: slot).pointee else { return nil }
     return text.withUTF8 { body(UnsafeRawBufferPointer($0)) }
   }

@@ -17,17 +17,18 @@ import PithPredicates
 /// Blocks grow from the size of the first row, so a fetch of one row wastes nothing. They stay
 /// small because one object that is kept keeps its whole block.
 @usableFromInline package struct RowArena {
+  /// The values of a row that cannot be packed.
+  @usableFromInline typealias Cells = [(slot: Int, value: Value)]
+
   private static var largestBlock: Int { 4096 }
 
   private var block: RowBlock?
   private var capacity: Int = 0
   private var used: Int = 0
-  /// The values of the row in hand that cannot be packed.
-  private var cells: [(slot: Int, value: Value)] = []
 
   package init() {}
 
-  /// Makes a row of so many slots. After an error, the arena must not be used again.
+  /// Makes a row of so many slots.
   ///
   /// - Parameters:
   ///   - pack: Sets a slot straight from the database's bytes. It returns false for what is long, or
@@ -42,28 +43,32 @@ import PithPredicates
       guard let scratch = $0.baseAddress,
         var row = PackedRow.Builder(count: count, scratch: scratch)
       else { return RowValues(try (0..<count).map(decode)) }
-      for slot in 0..<count where !pack(&row, slot) { set(try decode(slot), at: slot, in: &row) }
-      return finish(row.finish())
+      var cells = Cells()
+      for slot in 0..<count where !pack(&row, slot) {
+        let value = try decode(slot)
+        if !Self.set(value, at: slot, in: &row) { cells.append((slot, value)) }
+      }
+      return cells.isEmpty ? keep(row.finish()) : Self.values(of: row.finish(), with: cells)
     }
   }
 
-  @usableFromInline mutating func set(_ value: Value, at slot: Int, in row: inout PackedRow.Builder)
+  /// Returns false, and leaves the slot nil, if the value needs a cell.
+  @usableFromInline static func set(_ value: Value, at slot: Int, in row: inout PackedRow.Builder)
+    -> Bool
   {
-    if case .row(let key) = value, row.set(key: key, at: slot) { return }
-    guard !row.set(value, at: slot) else { return }
+    if case .row(let key) = value, row.set(key: key, at: slot) { return true }
     _ = row.set(.null, at: slot)
-    cells.append((slot, value))
+    return row.set(value, at: slot)
   }
 
   /// A row with cells has memory of its own.
-  @usableFromInline mutating func finish(_ row: PackedRow) -> RowValues {
-    guard !cells.isEmpty else { return keep(row) }
+  @usableFromInline static func values(of row: PackedRow, with cells: Cells) -> RowValues {
     var values = RowValues(.copying(row, room: cells.count))
-    while let (slot, value) = cells.popLast() { values.set(value, at: slot) }
+    for (slot, value) in cells { values.set(value, at: slot) }
     return values
   }
 
-  private mutating func keep(_ row: PackedRow) -> RowValues {
+  @usableFromInline mutating func keep(_ row: PackedRow) -> RowValues {
     let size: Int = row.size
     if let block, size <= capacity &- used {
       defer { used &+= size }
