@@ -3,7 +3,7 @@ import PithPredicates
 
 /// The way from a results controller's sections to those after an update.
 ///
-/// An edit or two is the usual case, so the objects that merely shift are neither hashed nor read.
+/// An edit or two is the usual case, so the objects that merely shift are told by address alone.
 struct Rearrangement {
   /// One step from an older arrangement to a newer one.
   enum Change {
