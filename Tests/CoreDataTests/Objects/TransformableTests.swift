@@ -9,6 +9,14 @@ final class Swatch: NSObject, NSCoding {
   func encode(with coder: NSCoder) { coder.encode(hue, forKey: "hue") }
 }
 
+final class SavedSearch: NSObject, NSCoding {
+  let predicate: NSPredicate?
+
+  init(_ predicate: NSPredicate) { self.predicate = predicate }
+  init?(coder: NSCoder) { predicate = coder.decodeObject(forKey: "predicate") as? NSPredicate }
+  func encode(with coder: NSCoder) { coder.encode(predicate, forKey: "predicate") }
+}
+
 @MainActor struct TransformableTests {
   private func savedAndRead(_ value: Any) throws -> Any? {
     let stack = try Stack(model(entity("Note", with: attribute("extra", "Transformable"))))
@@ -31,6 +39,7 @@ final class Swatch: NSObject, NSCoding {
     #expect(read?["door"]?.map(\.hue) == ["red"])
     let predicate = NSPredicate(format: "rating > 3")
     #expect(try savedAndRead(predicate) as? NSPredicate == predicate)
+    #expect((try savedAndRead(SavedSearch(predicate)) as? SavedSearch)?.predicate == predicate)
     #expect(throws: NSError.self) { try savedAndRead(NSObject()) }
   }
 
@@ -38,7 +47,7 @@ final class Swatch: NSObject, NSCoding {
     let block = NSPredicate { _, _ in true }
     let values: [Any] = [
       block, [NSCompoundPredicate(notPredicateWithSubpredicate: block)],
-      NSExpression(forConstantValue: NSObject()),
+      SavedSearch(block), NSExpression(forConstantValue: NSObject()),
       ["by": NSSortDescriptor(key: nil, ascending: true) { _, _ in .orderedSame }],
     ]
     for value in values { #expect(throws: NSError.self) { try savedAndRead(value) } }

@@ -48,7 +48,9 @@ extension NSKeyedArchiver {
   fileprivate static func data(of value: Any, securely: Bool) -> Data? {
     guard canArchive(value, securely: securely) else { return nil }
     return MixedArchive.data(of: value)
-      ?? (try? archivedData(withRootObject: value, requiringSecureCoding: securely))
+      ?? ArchiveRefusal.catching {
+        try? archivedData(withRootObject: value, requiringSecureCoding: securely)
+      }
   }
 
   /// Linux's archiver traps, rather than throws, on a value that it cannot encode.
@@ -59,7 +61,6 @@ extension NSKeyedArchiver {
     case let set as Set<AnyHashable>: set.allSatisfy { passes($0.base) }
     case let table as [AnyHashable: Any]:
       table.allSatisfy { passes($0.key.base) && passes($0.value) }
-    case let limited as any SometimesArchivable: limited.canBeArchived
     case _ where value as AnyObject is any NSSecureCoding: true
     default: !securely && value as AnyObject is any NSCoding
     }

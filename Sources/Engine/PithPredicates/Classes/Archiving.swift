@@ -1,4 +1,5 @@
 import Foundation
+import Synchronization
 
 /// A class that an archive gives back whole, where `NSCoding` would have it initialize itself.
 ///
@@ -18,27 +19,35 @@ extension DecodedWhole {
   }
 }
 
-/// A class with instances that trap an archiver, so that whoever can throw instead should ask first.
-package protocol SometimesArchivable {
-  var canBeArchived: Bool { get }
+/// What a predicate or a sort does when it is to be archived, but holds a closure or an object.
+///
+/// Linux's archiver cannot be told of a failure, so that traps unless someone is catching it.
+package final class ArchiveRefusal: Sendable {
+  @TaskLocal private static var current: ArchiveRefusal?
+
+  private let isRaised: Atomic<Bool> = Atomic(false)
+
+  /// The archive, or nil if anything in it has refused, however deep.
+  package static func catching(_ archive: () -> Data?) -> Data? {
+    let refusal = ArchiveRefusal()
+    let data = $current.withValue(refusal, operation: archive)
+    return refusal.isRaised.load(ordering: .relaxed) ? nil : data
+  }
+
+  static func raise(_ reason: String) {
+    guard let current else { preconditionFailure(reason) }
+    current.isRaised.store(true, ordering: .relaxed)
+  }
 }
 
-extension NSSortDescriptor: SometimesArchivable {
-  package var canBeArchived: Bool { ownComparator == nil }
-}
-
-extension NSPredicate: DecodedWhole, SometimesArchivable {
-  package var canBeArchived: Bool { arguments.allSatisfy(\.isLiteral) }
-
+extension NSPredicate: DecodedWhole {
   /// Traps if the predicate holds a block or an object.
   public func encode(with coder: NSCoder) { encodeParts(with: coder) }
 
   public static func decoded(from coder: NSCoder) -> NSObject? { decodeParts(from: coder) }
 }
 
-extension NSExpression: DecodedWhole, SometimesArchivable {
-  package var canBeArchived: Bool { constants.allSatisfy(\.isLiteral) }
-
+extension NSExpression: DecodedWhole {
   /// Traps if the expression holds a block or an object.
   public func encode(with coder: NSCoder) {
     coder.encodeFormat(holding: constants) { $0.text(of: term) }
@@ -60,9 +69,10 @@ extension NSCoder {
 
   func encodeFormat(holding constants: [Value], _ print: (FormatPrinter) -> String) {
     let format = print(FormatPrinter(arguments: constants, keepsTypes: true))
-    precondition(
-      constants.allSatisfy(\.isLiteral),
-      "\(format) cannot be archived. Put a $variable in place of its block or object.")
+    guard constants.allSatisfy(\.isLiteral) else {
+      return ArchiveRefusal.raise(
+        "\(format) cannot be archived. Put a $variable in place of its block or object.")
+    }
     encode(format, forKey: "format")
   }
 

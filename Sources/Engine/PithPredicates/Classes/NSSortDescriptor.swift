@@ -126,7 +126,9 @@ open class NSSortDescriptor: NSObject, NSCopying, NSSecureCoding, @unchecked Sen
 
   /// Traps if the descriptor sorts by a closure.
   open func encode(with coder: NSCoder) {
-    precondition(canBeArchived, "A comparator cannot be archived. Sort by a selector.")
+    guard ownComparator == nil else {
+      return ArchiveRefusal.raise("A comparator cannot be archived. Sort by a selector.")
+    }
     coder.encode(key, forKey: "NSKey")
     coder.encode(ascending, forKey: "NSAscending")
     coder.encode(collation.selector.description, forKey: "NSSelector")
