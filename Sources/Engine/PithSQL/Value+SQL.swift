@@ -4,11 +4,6 @@ import PithPredicates
 import PithStore
 
 extension Value {
-  /// A decimal as a `DECIMAL` column holds it: an integer if it is whole, or else a double.
-  package init(sqlFormOf decimal: Decimal) {
-    self = DecimalDigits(decimal).value
-  }
-
   /// Nil unless there are 16 bytes.
   package init?(uuidBytes bytes: UnsafeRawBufferPointer) {
     guard bytes.count == 16 else { return nil }

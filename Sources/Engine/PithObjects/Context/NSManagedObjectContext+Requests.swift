@@ -12,8 +12,8 @@ extension NSManagedObjectContext {
     var options = request.options
     options.objectClass = T.self
     let objects = try fetcher.objects(for: options)
-    for object in objects where type(of: object) != T.self && !(object is T) {
-      throw Self.wrongType(object, T.self)
+    try objects.visitEach { object in
+      if type(of: object) != T.self && !(object is T) { throw Self.wrongType(object, T.self) }
     }
     // Arrays of objects have one layout, whatever the class. A copy would cost 4% of a fetch.
     return unsafeBitCast(objects, to: [T].self)

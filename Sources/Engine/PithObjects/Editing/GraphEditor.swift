@@ -40,8 +40,17 @@ struct GraphEditor {
   func setTarget(_ target: NSManagedObject?, of relationship: PropertySchema) {
     if let target { checkCanRelate(to: target, by: relationship) }
     object.prepareToRead()
-    let old = object.relatedObject(relationship)
-    set(target.map(Value.object) ?? .null, at: relationship.slot)
+    replaceTarget(
+      object.object(in: object.record[relationship.slot]), with: target, in: relationship)
+  }
+
+  /// The slot may have only the key of `old`, but undo must hold on to the object.
+  private func replaceTarget(
+    _ old: NSManagedObject?, with target: NSManagedObject?, in relationship: PropertySchema
+  ) {
+    let slot = relationship.slot
+    willChange(slot)?.add(.value(object, slot: slot, old: old.map(Value.object) ?? .null))
+    object.setSlot(target.map(Value.object) ?? .null, at: slot)
     guard old !== target, !object.record.isAwaking, let inverse = relationship.inverse else {
       return
     }
@@ -74,10 +83,12 @@ struct GraphEditor {
 
   func remove(_ member: NSManagedObject, from relationship: PropertySchema) {
     if let inverse = relationship.inverse, inverse.kind == .toOne {
-      if member.runtime.schema.properties.indices.contains(inverse.slot),
-        member.relatedObject(inverse) === object
+      guard member.runtime.schema.properties.indices.contains(inverse.slot) else { return }
+      member.prepareToRead()
+      // Mostly the slot's key tells, without a lookup.
+      if member.record[inverse.slot].refers(to: object) || member.relatedObject(inverse) === object
       {
-        member.editor.setTarget(nil, of: inverse)
+        member.editor.replaceTarget(object, with: nil, in: inverse)
       }
       return
     }

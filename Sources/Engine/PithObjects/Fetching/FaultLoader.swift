@@ -117,9 +117,7 @@ struct FaultLoader {
       if relationship.kind == .toMany {
         try loadMissingMembers(of: relationship, for: owners)
         if step == keys.count - 1 { return }
-        var seen = Set<QuickKey>()
-        owners = owners.flatMap { $0.members(relationship) }
-          .keeping { seen.insert(QuickKey(object: $0)).inserted }
+        owners = owners.flatMap { $0.members(relationship) }.distinct
       } else {
         try loadRows(of: owners)
         owners = targets(of: relationship, for: owners)

@@ -27,7 +27,9 @@ package struct Fetcher {
       }
       objects = keys.map(context.registry.object(for:))
     } else {
-      try walk(query, under: overlay, refreshing: options.refreshesObjects) { objects.append($0) }
+      try walk(query, under: overlay, refreshing: options.refreshesObjects) {
+        (object: consuming NSManagedObject) in objects.append(object)
+      }
     }
     for keyPath in options.prefetchedKeyPaths ?? [] {
       try context.faults.prefetch(keyPath, of: query.plan.entity, for: objects)
@@ -111,7 +113,7 @@ package struct Fetcher {
   /// Visits a query's results in order: the source's rows, with the overlay merged in.
   private func walk(
     _ query: Query, under overlay: PendingOverlay?, refreshing: Bool = false,
-    mayWrite: Bool = false, _ visit: (NSManagedObject) throws -> Void
+    mayWrite: Bool = false, _ visit: (consuming NSManagedObject) throws -> Void
   ) throws {
     let reader = try context.source.reader()
     let maker = ObjectMaker(for: query.plan.entity, in: context.registry, refreshing: refreshing)

@@ -33,9 +33,20 @@ extension [NSManagedObject] {
     grouped(by: test)(true)
   }
 
-  /// What tells the objects apart, without a look at any of them.
-  var addresses: [QuickKey] {
-    withUnsafeBufferPointer { $0.withMemoryRebound(to: QuickKey.self, [QuickKey].init) }
+  /// Lends what tells the objects apart. Comparing the objects themselves would retain each, and so
+  /// bring it into the cache.
+  func withAddresses<Result>(_ body: (UnsafeBufferPointer<QuickKey>) -> Result) -> Result {
+    withUnsafeBufferPointer { $0.withMemoryRebound(to: QuickKey.self, body) }
+  }
+
+  var addresses: [QuickKey] { withAddresses([QuickKey].init) }
+
+  /// Each object once, where it first stands.
+  var distinct: [NSManagedObject] {
+    var seen = Set<QuickKey>(minimumCapacity: count)
+    if withAddresses({ $0.allSatisfy { seen.insert($0).inserted } }) { return self }
+    seen = []
+    return keeping { seen.insert(QuickKey(object: $0)).inserted }
   }
 
   var keys: [RowKey] {

@@ -51,7 +51,7 @@ extension NSManagedObject {
 
   /// A property as `primitiveValue(forKey:)` and `setPrimitiveValue(_:forKey:)` treat it.
   public final subscript<T>(primitive key: StaticString) -> T {
-    get { managedValue(key) }
+    get { self[managed: key] }
     set { setPrimitiveValue(newValue, forKey: key.description) }
   }
 
@@ -119,7 +119,12 @@ extension NSManagedObject {
   }
 
   private final func property(_ key: StaticString) -> PropertySchema {
-    runtime.slots[key].map { runtime.schema.properties[$0] } ?? runtime.property(key.description)
+    knownProperty(key) ?? runtime.property(key.description)
+  }
+
+  @inline(__always)
+  private final func knownProperty(_ key: StaticString) -> PropertySchema? {
+    runtime.slots[key].map { runtime.schema.properties[$0] }
   }
 
   @inline(__always)
@@ -201,8 +206,8 @@ extension NSManagedObject {
 
   @usableFromInline final func managedSet(_ key: StaticString) -> NSSet? {
     prepareToRead()
-    guard let relationship = runtime.slots[key].map({ runtime.schema.properties[$0] }),
-      relationship.kind == .toMany, !relationship.isOrdered
+    guard let relationship = knownProperty(key), relationship.kind == .toMany,
+      !relationship.isOrdered
     else {
       return managedValue(key)
     }
@@ -214,9 +219,7 @@ extension NSManagedObject {
   @usableFromInline final func managedTarget(_ key: StaticString, declaredAs type: Any.Type)
     -> NSManagedObject??
   {
-    guard let relationship = runtime.slots[key].map({ runtime.schema.properties[$0] }),
-      relationship.kind == .toOne
-    else { return nil }
+    guard let relationship = knownProperty(key), relationship.kind == .toOne else { return nil }
     prepareToRead()
     guard let target = relatedObject(relationship) else {
       let destination = EntityRuntime.of(relationship.destination.description)
@@ -272,8 +275,9 @@ extension NSManagedObject {
     edit(setting: value, at: slot)
   }
 
-  @usableFromInline final func setManagedText(_ text: String?, _ key: StaticString) {
-    set(text.map(Value.text) ?? .null, as: .text, key)
+  @usableFromInline final func setManagedText(_ text: consuming String?, _ key: StaticString) {
+    guard let text = consume text else { return set(.null, as: .text, key) }
+    set(.text(text), as: .text, key)
   }
 
   @usableFromInline final func setManagedInteger(_ whole: Int64, _ key: StaticString) {

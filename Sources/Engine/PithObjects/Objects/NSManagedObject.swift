@@ -45,7 +45,7 @@ open class NSManagedObject: NSObject, NSFetchRequestResult {
   }
 
   deinit {
-    handle?.identities.remove(self)
+    handle.take()?.identities.remove(self)
   }
 
   /// The entity that this class represents, in the model most recently put to use.

@@ -22,9 +22,9 @@ struct ObjectList {
   var isEmpty: Bool { positions?.isEmpty ?? slots.isEmpty }
 
   var objects: [NSManagedObject] {
-    if mayHaveTwins { return slotsWithoutTwins }
+    if mayHaveTwins { return slots.distinct }
     guard let positions, positions.count < slots.count else { return slots }
-    return withAddresses { addresses in
+    return slots.withAddresses { addresses in
       slots.indices.compactMap { positions[addresses[$0]] == $0 ? slots[$0] : nil }
     }
   }
@@ -66,23 +66,11 @@ struct ObjectList {
   }
 
   private mutating func position(of object: NSManagedObject) -> Int? {
-    if mayHaveTwins { self = ObjectList(distinct: slotsWithoutTwins) }
+    if mayHaveTwins { self = ObjectList(distinct: slots.distinct) }
     if slots.count <= Self.indexThreshold {
-      return withAddresses { $0.firstIndex(of: QuickKey(object: object)) }
+      return slots.withAddresses { $0.firstIndex(of: QuickKey(object: object)) }
     }
-    if positions == nil { positions = withAddresses { Dictionary(zip($0, 0...)) { $1 } } }
+    if positions == nil { positions = slots.withAddresses { Dictionary(zip($0, 0...)) { $1 } } }
     return positions?[QuickKey(object: object)]
-  }
-
-  private var slotsWithoutTwins: [NSManagedObject] {
-    var seen = Set<QuickKey>(minimumCapacity: slots.count)
-    if withAddresses({ $0.allSatisfy { seen.insert($0).inserted } }) { return slots }
-    seen = []
-    return slots.filter { seen.insert(QuickKey(object: $0)).inserted }
-  }
-
-  /// Comparing the objects themselves would retain each, and so bring it into the cache.
-  private func withAddresses<Result>(_ body: (UnsafeBufferPointer<QuickKey>) -> Result) -> Result {
-    slots.withUnsafeBufferPointer { $0.withMemoryRebound(to: QuickKey.self, body) }
   }
 }

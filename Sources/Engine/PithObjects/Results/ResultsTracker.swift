@@ -89,12 +89,11 @@ package final class ResultsTracker: ContextObserver {
           Update(changed: Set(changed.addresses), isRefetch: true, reachesChange: reachesChange)
         )
       }
-      let others: [NSManagedObject] = ownKeys.map(context.registry.object(for:))
-      try context.faults.loadRows(of: ownObjects + others)
-      var changed = Set<QuickKey>()
-      let distinct = (ownObjects + others).filter { changed.insert(QuickKey(object: $0)).inserted }
-      let results = try placing(distinct, by: Matcher(query, in: context))
-      return (results, Update(changed: changed))
+      let changed = (ownObjects + ownKeys.map(context.registry.object(for:))).distinct
+      try context.faults.loadRows(of: changed)
+      let (matcher, update) = (Matcher(query, in: context), Update(changed: Set(changed.addresses)))
+      let matches = try changed.filter(matcher.matches)
+      return (results(without: update.changed, placing: matches, by: matcher), update)
     }
   }
 
@@ -105,16 +104,15 @@ package final class ResultsTracker: ContextObserver {
     return (try context.fetcher.objects(for: options), Update(changed: changed, isRefetch: true))
   }
 
-  /// The results with each changed object taken out and, if it matches, put where it belongs.
-  private func placing(_ changed: [NSManagedObject], by matcher: Matcher) throws
-    -> [NSManagedObject]
-  {
-    let (old, addresses) = (objects, objects.addresses)
-    let leaving = Set(changed.addresses)
-    var rest = old.indices.filter { !leaving.contains(addresses[$0]) }[...]
+  /// The results with some objects taken out, and others put where they belong.
+  private func results(
+    without leaving: Set<QuickKey>, placing arrivals: [NSManagedObject], by matcher: Matcher
+  ) -> [NSManagedObject] {
+    let old = objects
+    var rest = old.withAddresses { all in all.indices.filter { !leaving.contains(all[$0]) } }[...]
     var results: [NSManagedObject] = []
-    results.reserveCapacity(rest.count + changed.count)
-    for object in matcher.sorted(try changed.filter(matcher.matches)) {
+    results.reserveCapacity(rest.count + arrivals.count)
+    for object in matcher.sorted(arrivals) {
       let keys = matcher.sortKeys(object)
       var (low, high) = (rest.startIndex, rest.endIndex)
       while low < high {
@@ -136,10 +134,11 @@ package final class ResultsTracker: ContextObserver {
   /// Takes new results, and tells the owner unless nothing about them has changed.
   private func report(_ work: () throws -> (results: [NSManagedObject], update: Update)?) {
     do {
-      guard let (results, update) = try work(),
-        update.reachesChange || results.addresses != objects.addresses
-          || results.addresses.contains(where: update.changed.contains)
-      else { return }
+      guard let (results, update) = try work() else { return }
+      let isAsBefore = results.withAddresses { new in
+        objects.withAddresses(new.elementsEqual) && !new.contains(where: update.changed.contains)
+      }
+      guard update.reachesChange || !isAsBefore else { return }
       keep(results)
       onUpdate(update)
     } catch {

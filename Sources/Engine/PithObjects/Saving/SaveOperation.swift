@@ -55,9 +55,7 @@ struct SaveOperation {
     tracker.awaitDeleteRulesAgain()
     context.lifeCycle.applyDeleteRules()
     guard tracker.round.count > known else { return changed }
-    var distinct = ObjectList(distinct: changed)
-    for object in tracker.round[known...] { distinct.append(object) }
-    return distinct.objects
+    return (changed + tracker.round[known...]).distinct
   }
 
   private func validate(_ objects: [NSManagedObject]) throws {

@@ -43,7 +43,7 @@ struct BinaryEncoder {
       data.withUnsafeBytes { append(field: $0) }
     case (.numeric, .decimal(let decimal)):
       // With the digits that SQLite keeps, so that both stores give the same answers.
-      try append(Value(sqlFormOf: decimal), as: .numeric)
+      try append(DecimalDigits(decimal).value, as: .numeric)
     default:
       try append(converting: value, to: type)
     }

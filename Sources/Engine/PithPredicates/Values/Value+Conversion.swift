@@ -65,6 +65,7 @@ extension Value {
     if let number = read(NSDecimalNumber.self) { return decimalOrNull(number.decimalValue) }
     if let text = read(NSString.self) { return .text(text.description) }
     if let date = read(NSDate.self) { return .date(date.timeIntervalSinceReferenceDate) }
+    if let uuid = read(NSUUID.self) { return .uuid(uuid as UUID) }
     if let number = read(NSNumber.self) { return unboxed(number) }
     if Known.self is AnyClass, let object = value as? any KeyValueObject { return .object(object) }
     return read(Value.self)

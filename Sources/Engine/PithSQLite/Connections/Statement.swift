@@ -107,7 +107,7 @@ final class Statement {
     case .real(let real), .date(let real):
       status = sqlite3_bind_double(handle, index, real)
     case .decimal(let decimal):
-      return try bind(Value(sqlFormOf: decimal), at: index)
+      return try bind(DecimalDigits(decimal).value, at: index)
     case .text(var text):
       status = text.withUTF8 { bindText(UnsafeRawBufferPointer($0), at: index) }
     case .data(let data):

@@ -33,7 +33,7 @@ extension Value {
     case .bool(let flag): sqlite3_result_int(context, flag ? 1 : 0)
     case .integer(let whole): sqlite3_result_int64(context, whole)
     case .real(let real), .date(let real): sqlite3_result_double(context, real)
-    case .decimal(let decimal): Value(sqlFormOf: decimal).give(to: context)
+    case .decimal(let decimal): DecimalDigits(decimal).value.give(to: context)
     case .text(let text): sqlite3_result_text(context, text, Int32(text.utf8.count), copiedBySQLite)
     case .uuid(let uuid): Value.data(withUnsafeBytes(of: uuid.uuid) { Data($0) }).give(to: context)
     case .row(let key): sqlite3_result_int64(context, key.id)
