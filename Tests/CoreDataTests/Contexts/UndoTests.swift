@@ -52,4 +52,19 @@ import Testing
     #expect(try other.existingObject(with: id)[labels: "books"] == ["B", "C", "A"])
     #expect(try other.titles(books("ANY tags.name == 't'")) == ["A"] && stack.problems() == [])
   }
+
+  @Test func aTargetThatWasNeverReadComesBackAfterItsDeletion() throws {
+    context.book("A").shelf = Shelf(context: context)
+    try context.save()
+    context.reset()
+    let book = try context.fetch(books())[0]
+    book.shelf = nil
+    try context.all("Shelf").forEach(context.delete)
+    try context.save()
+    context.undo()
+    try context.save()
+
+    let other = stack.newContext()
+    #expect(try other.all("Shelf").map { $0[labels: "books"] } == [["A"]] && !other.hasChanges)
+  }
 }

@@ -12,10 +12,11 @@ open class NSManagedObject: NSObject, NSFetchRequestResult {
   final let identity: ObjectIdentity = ObjectIdentity()
   // Checking these three would add 8% to an insert or a fetch, and none of their methods calls back
   // into the object.
+  /// Here it fills the gap behind `identity`. At the end it would cost each object 16 bytes.
+  @exclusivity(unchecked) final var marks: TrackingMarks = TrackingMarks()
   /// Set when the object first enters a context.
   @exclusivity(unchecked) final var handle: ContextHandle?
   @exclusivity(unchecked) private(set) final var record: Record
-  @exclusivity(unchecked) final var marks: TrackingMarks = TrackingMarks()
 
   /// Makes an object with the model's defaults, and inserts it if there is a context.
   public required init(entity: NSEntityDescription, insertInto context: NSManagedObjectContext?) {
