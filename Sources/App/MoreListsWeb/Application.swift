@@ -122,6 +122,7 @@ package final class Application: Responder {
       // The cause names the database's address, and is of use only to whoever reads the log.
       guard !isShared else {
         return Problem(503, "storage", "The database is not available").response(to: request)
+          .with("Retry-After", "5")
       }
       caretaker?.note(error)
       let trouble = caretaker?.trouble

@@ -50,8 +50,8 @@ async function page(request) {
     asking.catch(() => null),
     new Promise((resolve) => setTimeout(resolve, PATIENCE, null)),
   ]);
-  // A proxy answers for a server that is down.
-  if (response && ![502, 504].includes(response.status)) return response;
+  // A proxy answers for a server that is down, and a server for its database.
+  if (response && ![502, 504].includes(response.status) && !response.headers.has("Retry-After")) return response;
   return await caches.match(SHELL) ?? asking;
 }
 
