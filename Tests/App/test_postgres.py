@@ -119,6 +119,17 @@ def test_pg_dump_makes_a_whole_backup(server, store, cluster):
     pith("check", restored)
 
 
+def test_restoring_from_another_database_lets_no_device_back_in(pair, store, cluster, tmp_path):
+    first, _, token = pair
+    owner = Device(first, f"?token={token}")
+    lost = Device(first, owner.invitation())
+    earlier = cluster.new_store()
+    pith("copy", store, earlier)
+    assert owner.ask(lost.path(), "DELETE").status == 204
+    morelists("restore", earlier, "--store", store, cwd=tmp_path)
+    assert owner.is_signed_in() and not lost.is_signed_in()
+
+
 def test_each_pith_command(store, cluster, tmp_path):
     versions = ROOT / "Sources/App/MoreListsCore/MoreLists.xcdatamodeld"
     assert "has no store" in pith("inspect", store, check=False).stderr
@@ -149,17 +160,25 @@ def test_each_pith_command(store, cluster, tmp_path):
         "postgresql://ann:hunter2@/db?host=/nowhere",
         "postgresql:///db?host=/nowhere&password=hunter2",
         "postgresql://ann:x@hunter2@/db?host=/nowhere",
+        "postgresql:/ann:hunter2@/db?host=/nowhere",
+        "POSTGRESQL://ann:hunter2@/db?host=/nowhere",
+        " postgresql://ann:hunter2@/db?host=/nowhere",
+        "jdbc:postgresql:///db?host=/nowhere&password=hunter2",
+        "host=/nowhere user=ann password=hunter2",
     ],
 )
-def test_no_command_shows_a_password(url):
+def test_no_command_shows_a_password(url, tmp_path):
+    options = {"check": False, "cwd": tmp_path}
     results = [
-        morelists("--store", url, "--port", 0, check=False),
-        morelists("export", "--store", url, check=False),
-        morelists("export", url, check=False),
-        pith("inspect", url, check=False),
-        pith("model", url, check=False),
+        morelists("export", "--store", url, **options),
+        morelists("import", "-", "--store", url, input="Milk", **options),
+        morelists("export", url, **options),
+        morelists("restore", url, "--store", "lists.sqlite", **options),
+        pith("inspect", url, **options),
+        pith("model", url, **options),
     ]
     for result in results:
-        assert (
-            result.returncode and result.stderr and "hunter2" not in result.stdout + result.stderr
-        )
+        assert result.returncode and result.stderr
+        assert "hunter2" not in result.stdout + result.stderr
+    assert "hunter2" not in morelists("--store", url, "--port", 0, **options).stderr
+    assert not list(tmp_path.rglob("*hunter2*"))

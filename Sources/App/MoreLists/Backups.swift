@@ -22,9 +22,9 @@ extension Command {
   static let restore: Command = Command(
     "restore", summary: "Go back to a backup, also while the server runs.",
     details: """
-      BACKUP is a file, or the name of one in the store's backups folder. Without it, the newest
-      sound backup is taken. The store that it replaces is set aside in that folder, or for
-      PostgreSQL in the current one.
+      BACKUP is a file, the name of one in the store's backups folder, or a postgresql:// URL.
+      Without it, the newest sound backup is taken. The store that it replaces is set aside in that
+      folder, or for PostgreSQL in the current one.
       """,
     operands: ["[BACKUP]"], options: [.store],
     example: "morelists restore daily-2030-07-01.sqlite"

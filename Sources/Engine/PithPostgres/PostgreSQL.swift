@@ -10,9 +10,13 @@ public enum PostgreSQL {
   /// is 16, and the least 2.
   public static let connectionLimitOption: String = "PithPostgreSQLConnectionLimit"
 
-  /// Whether a text names a PostgreSQL store, and not a file.
+  /// Whether a text is meant as a database's address, and not as a file's path.
+  ///
+  /// That takes in near misses, such as `postgres:/db` or `host=db password=x`, for `url(_:)` to
+  /// refuse. Taken for a path, one would start an empty store and show its password.
   public static func isURL(_ text: String) -> Bool {
-    ["postgresql://", "postgres://"].contains(where: text.hasPrefix)
+    text.starts(
+      with: /\s*(postgres(ql)?:|[\w+.:-]+:\/\/|(\w+=.*\s)?(password|dbname)=)/.ignoresCase())
   }
 
   /// The URL for any that libpq takes, such as one with several hosts, which `URL(string:)` refuses.

@@ -87,7 +87,7 @@ package struct Command: Sendable {
 
 /// Writes a line to standard error, without the password of any database's URL in it.
 package func printError(_ message: String) {
-  let message = message.replacing(/(postgres(?:ql)?:\/\/[^:@\/\s]*):\S*@/) { $0.1 + "@" }
-    .replacing(/([?&](?:ssl)?password=)[^&\s]*/) { $0.1 + "…" }
+  let message = message.replacing(/(?i)(postgres(?:ql)?:\/*[^:@\/\s]*):\S*@/) { $0.1 + "@" }
+    .replacing(/(password=)(?:'[^']*'|[^&\s]*)/) { $0.1 + "…" }
   try? FileHandle.standardError.write(contentsOf: Data((message + "\n").utf8))
 }

@@ -39,7 +39,9 @@ extension StoreHome {
     do {
       return try advising(step)
     } catch {
-      throw StoreFailure("Cannot open \(name): \(error.localizedDescription)")
+      let reason = error.localizedDescription
+      let rest = reason.hasPrefix(name + " ") ? "it" + reason.dropFirst(name.count) : reason
+      throw StoreFailure("Cannot open \(name): \(rest)")
     }
   }
 

@@ -14,8 +14,9 @@ struct Address: Sendable {
     // libpq would take the rest of such a password for a host or a database, and then name it.
     let place = text.split(separator: "://", maxSplits: 1).last ?? ""
     let isMisread = place.contains(/^[^?@]*@[^?]*@|^[^\/?@]*:[^\/@]*\/[^=@]*@/)
+    let hasScheme = ["postgresql://", "postgres://"].contains(where: text.hasPrefix)
     // Its own message about a malformed URL quotes the URL.
-    guard !isMisread, let options = PQconninfoParse(text, nil) else {
+    guard hasScheme, !isMisread, let options = PQconninfoParse(text, nil) else {
       throw NSError.coreData(
         NSPersistentStoreOpenError,
         "The PostgreSQL URL is malformed. Its form is postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
@@ -34,7 +35,11 @@ struct Address: Sendable {
   var name: String {
     let (user, port) = (settings["user"].map { $0 + "@" }, settings["port"].map { ":" + $0 })
     let host = settings["host"] ?? settings["hostaddr"] ?? ""
-    return "postgresql://\(user ?? "")\(host)\(port ?? "")/\(settings["dbname"] ?? "")"
+    let schema = settings["options"]?.firstMatch(of: /search_path=([^\s,]+)/).map {
+      " (schema \($0.1))"
+    }
+    return
+      "postgresql://\(user ?? "")\(host)\(port ?? "")/\(settings["dbname"] ?? "")\(schema ?? "")"
   }
 
   /// The same settings in a form that Foundation takes whatever they are.

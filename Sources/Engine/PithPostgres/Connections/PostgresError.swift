@@ -48,9 +48,11 @@ extension NSError {
     return coreData(code, words, [stateKey: state])
   }
 
-  /// libpq's text on one line, with a stop at its end.
+  /// libpq's text on one line, with a stop at the end of each of its own.
   private static func sentence(_ text: String) -> String {
-    let line = text.split(whereSeparator: \.isWhitespace).joined(separator: " ")
-    return line.last.map(".?".contains) == true ? line : line + "."
+    text.split(whereSeparator: \.isNewline).map { line in
+      let words = line.split(whereSeparator: \.isWhitespace).joined(separator: " ")
+      return words.last.map(".?".contains) == true ? words : words + "."
+    }.joined(separator: " ")
   }
 }

@@ -66,7 +66,7 @@ final class JSONHistoryPrinter: HistoryPrinter {
     try history.changes(in: transaction.number) { change in
       let described = Change(
         entity: schema[change.key.entity].name, type: "\(change.kind)", row: change.key.id,
-        properties: change.updatedProperties?.filter { !$0.isHidden }.map(\.name))
+        properties: change.updatedProperties?.filter { !$0.isHidden }.map(\.name).sorted())
       try output.write("\(separator)\n    \(try json(described))")
       separator = ","
       return true
