@@ -53,18 +53,21 @@ import Testing
     #expect(try other.titles(books("ANY tags.name == 't'")) == ["A"] && stack.problems() == [])
   }
 
-  @Test func aTargetThatWasNeverReadComesBackAfterItsDeletion() throws {
-    context.book("A").shelf = Shelf(context: context)
+  @Test func aTargetThatWasNeverReadComesBackAsItWas() throws {
+    let stack = try Stack(
+      model(entity("Note", with: attribute("title"), toOne("next", "Note"))))
+    let context = stack.context
+    context.make("Note", ["title": "A", "next": context.make("Note", ["title": "B"])])
     try context.save()
     context.reset()
-    let book = try context.fetch(books())[0]
-    book.shelf = nil
-    try context.all("Shelf").forEach(context.delete)
+    context.undoManager = manager
+    let request = NSFetchRequest<NSManagedObject>(entityName: "Note")
+    request.predicate = NSPredicate(format: "title == 'A'")
+    let note = try context.fetch(request)[0]
+    note.setValue(nil, forKey: "next")
     try context.save()
+    #expect(context.registeredObjects.count == 2)
     context.undo()
-    try context.save()
-
-    let other = stack.newContext()
-    #expect(try other.all("Shelf").map { $0[labels: "books"] } == [["A"]] && !other.hasChanges)
+    #expect(note.value(forKeyPath: "next.title") as? String == "B")
   }
 }

@@ -88,6 +88,19 @@ import Testing
     try expect(["B", "C", "A"])
   }
 
+  @Test func anotherInstanceOfTheOwnerRemovesNothing() throws {
+    let stack = try Stack()
+    let (context, other, stale) = (stack.context, stack.newContext(), Shelf(context: stack.context))
+    context.book("A").shelf = stale
+    try context.save()
+    let foreign = try #require(other.object(with: stale.objectID) as? Shelf)
+    for shelf in [stale, foreign] {
+      context.reset()
+      shelf.removeFromBooks(try context.fetch(books())[0])
+      #expect(!context.hasChanges && !other.hasChanges)
+    }
+  }
+
   private func family(rule: String, required: Bool = false) throws -> (
     Stack, NSManagedObject, NSManagedObject
   ) {

@@ -85,9 +85,11 @@ struct GraphEditor {
     if let inverse = relationship.inverse, inverse.kind == .toOne {
       guard member.runtime.schema.properties.indices.contains(inverse.slot) else { return }
       member.prepareToRead()
-      // Mostly the slot's key tells, without a lookup.
-      if member.record[inverse.slot].refers(to: object) || member.relatedObject(inverse) === object
-      {
+      // Mostly the slot's key tells without a lookup, but another instance may have that key too.
+      let hasKey =
+        object.isLive && object.handle === member.handle
+        && member.record[inverse.slot].refers(to: object)
+      if hasKey || member.relatedObject(inverse) === object {
         member.editor.replaceTarget(object, with: nil, in: inverse)
       }
       return

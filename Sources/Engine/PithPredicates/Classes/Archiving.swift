@@ -21,7 +21,7 @@ extension DecodedWhole {
 
 /// What a predicate or a sort does when it is to be archived, but holds a closure or an object.
 ///
-/// Linux's archiver cannot be told of a failure, so that traps unless someone is catching it.
+/// Linux's archiver cannot be told of a failure, so a refusal traps, except inside `catching`.
 package final class ArchiveRefusal: Sendable {
   @TaskLocal private static var current: ArchiveRefusal?
 

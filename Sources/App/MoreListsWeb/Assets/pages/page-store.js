@@ -55,8 +55,7 @@ export async function fetchPage(address) {
   const { response, text } = await reach(address);
   const page = parse(text);
   const release = response.headers.get("MoreLists-Assets");
-  // While the server's database is away, the page as it was last seen is of more use than an error.
-  if (!release || response.status === 401 || response.headers.has("Retry-After")) {
+  if (!release || response.status === 401) {
     throw new Failure({ error: "refused", message: `The server answered ${response.status}.` });
   }
   noteRelease(release);

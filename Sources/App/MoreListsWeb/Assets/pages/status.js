@@ -21,7 +21,7 @@ function draw() {
   const { waiting, refused, isAtRisk } = replica.outbox;
   const count = waiting.length.toLocaleString("en");
   const age = waiting.length ? Date.now() - waiting[0].made : 0;
-  const [isDown, isStuck] = [link.state !== "up", link.trouble !== ""];
+  const [isDown, isStuck] = [link.state !== "up", waiting.length > 0 && link.trouble !== ""];
   const words = [
     isDown && "Offline",
     waiting.length && (isDown || isStuck || age >= GRACE) && `${count} waiting`,
