@@ -17,16 +17,19 @@ def test_pages_show_as_last_seen_and_edits_wait(visit):
         expect(titles(page)).to_have_text(["Milk"])
 
         cluster.kill()
-        add(page, "Jam")
         notice = page.locator("#offline")
+        for show in (lambda: follow(page, "Bookworm"), page.reload):
+            show()
+            expect(notice).to_have_text("Not up to date")
+            expect(titles(page)).to_have_text(["Emma"])
+        follow(page, "My Lists")
+        expect(notice).to_be_empty()
+        follow(page, "Shop")
+        add(page, "Jam")
         expect(notice).to_have_text("1 waiting · The database is not available")
         bounds, heading = notice.bounding_box(), page.locator("h1").bounding_box()
         assert 0 < bounds["y"] < bounds["y"] + bounds["height"] <= heading["y"]
         follow(page, "Bookworm")
-        expect(titles(page)).to_have_text(["Emma"])
-        page.reload()
-        expect(titles(page)).to_have_text(["Emma"])
-        expect(notice).to_contain_text("The database is not available")
 
         cluster.start()
         saved(page)

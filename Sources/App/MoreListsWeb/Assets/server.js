@@ -35,6 +35,8 @@ class Link extends EventTarget {
   #state = "up";
   /** @type {string} */
   #trouble = "";
+  /** @type {boolean} */
+  #isPageStale = false;
 
   /** @returns {LinkState} */
   get state() {
@@ -44,6 +46,11 @@ class Link extends EventTarget {
   /** @returns {string} Why a server that can be reached takes no edits, if it does not. */
   get trouble() {
     return this.#trouble;
+  }
+
+  /** @returns {boolean} Whether the server has put off a request for the page that shows. */
+  get isPageStale() {
+    return this.#isPageStale;
   }
 
   /**
@@ -65,6 +72,16 @@ class Link extends EventTarget {
   noteTrouble(trouble) {
     if (trouble === this.#trouble) return;
     this.#trouble = trouble;
+    this.dispatchEvent(new Event("change"));
+  }
+
+  /**
+   * @param {boolean} isStale
+   * @returns {void}
+   */
+  notePage(isStale) {
+    if (isStale === this.#isPageStale) return;
+    this.#isPageStale = isStale;
     this.dispatchEvent(new Event("change"));
   }
 }

@@ -50,8 +50,9 @@ async function page(request) {
     asking.catch(() => null),
     new Promise((resolve) => setTimeout(resolve, PATIENCE, null)),
   ]);
-  // A proxy answers for a server that is down, and a server for its database.
-  if (response && ![502, 504].includes(response.status) && !response.headers.has("Retry-After")) return response;
+  // A proxy answers for a server that is down. One that is busy, or lacks its database, says to come back.
+  const isPutOff = response?.status === 503 && response.headers.has("Retry-After");
+  if (response && ![502, 504].includes(response.status) && !isPutOff) return response;
   return await caches.match(SHELL) ?? asking;
 }
 

@@ -47,7 +47,7 @@ export function isWorthKeeping(address) {
 }
 
 /**
- * Throws a Failure if there is no page to show, not even one of an error.
+ * Throws a Failure if there is no new page to show, not even one of an error.
  * @param {string} address
  * @returns {Promise<Document>}
  */
@@ -59,6 +59,10 @@ export async function fetchPage(address) {
     throw new Failure({ error: "refused", message: `The server answered ${response.status}.` });
   }
   noteRelease(release);
+  // While the server's database is away, or it is busy, the page as last seen is of more use than an error.
+  if (response.status === 503 && response.headers.has("Retry-After") && await keptPage(address)) {
+    throw new Failure({ error: "storage", message: "The server cannot answer just now." }, 503);
+  }
   if (response.ok && isWorthKeeping(address)) keep(address, text);
   return page;
 }

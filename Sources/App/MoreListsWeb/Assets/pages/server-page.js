@@ -2,7 +2,7 @@
 // A page that the server draws. It shows at once if it has been seen before, and is fetched again
 // when something that it could show has changed.
 
-import { Failure } from "../server.js";
+import { Failure, link } from "../server.js";
 import { replica } from "../sync/replica.js";
 import { showTimes } from "../time.js";
 import { element, find, findAll, fromTemplate, main } from "../ui/dom.js";
@@ -55,6 +55,7 @@ export class ServerPage {
     const stopWatching = replica.watch((change) => this.#follow(change));
     signal.addEventListener("abort", () => {
       stopWatching();
+      link.notePage(false);
       this.#nearEnd.disconnect();
     });
   }
@@ -95,6 +96,7 @@ export class ServerPage {
       const [asked, settled] = [address(), [...this.#edits.keys()].filter((key) => !replica.outbox.has(key))];
       const page = await fetchPage(asked);
       if (asked !== address()) return;
+      link.notePage(false);
       await this.#take(page, fetchPage, settled);
       this.#isFresh = this.#waitingRefresh === null;
       this.#fetchSheets();
@@ -153,7 +155,9 @@ export class ServerPage {
   #enqueue(load) {
     return this.#queue = this.#queue.then(() => this.#signal.aborted || load()).catch((failure) => {
       if (!(failure instanceof Failure)) reportError(failure);
-      else if (!this.#source && !this.#signal.aborted) main.replaceChildren(fromTemplate("away-view"));
+      else if (this.#signal.aborted) return;
+      else if (!this.#source) main.replaceChildren(fromTemplate("away-view"));
+      else if (failure.status === 503) link.notePage(true);
     });
   }
 
@@ -221,6 +225,6 @@ export class ServerPage {
       (focused.isConnected ? focused : main).focus({ preventScroll: true });
     }
     this.#nearEnd.disconnect();
-    for (const link of findAll(main, ".more")) this.#nearEnd.observe(link);
+    for (const more of findAll(main, ".more")) this.#nearEnd.observe(more);
   }
 }

@@ -26,6 +26,7 @@ function draw() {
     isDown && "Offline",
     waiting.length && (isDown || isStuck || age >= GRACE) && `${count} waiting`,
     isStuck && !isDown && link.trouble,
+    link.isPageStale && !isDown && !isStuck && "Not up to date",
     isAtRisk && isDown && "Keep this page open: this browser is storing nothing",
   ];
   const text = words.filter(Boolean).join(" · ");
