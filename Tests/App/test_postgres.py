@@ -130,6 +130,12 @@ def test_restoring_from_another_database_lets_no_device_back_in(pair, store, clu
     assert owner.is_signed_in() and not lost.is_signed_in()
 
 
+@pytest.mark.parametrize("name", ["postgres.sqlite", "postgres:2030.sqlite", "./host=a.sqlite"])
+def test_a_file_may_have_a_name_like_an_address(name, tmp_path):
+    morelists("import", "-", "--store", name, input="Milk", cwd=tmp_path)
+    assert [item["name"] for item in exported(tmp_path / name)["items"]] == ["Milk"]
+
+
 def test_each_pith_command(store, cluster, tmp_path):
     versions = ROOT / "Sources/App/MoreListsCore/MoreLists.xcdatamodeld"
     assert "has no store" in pith("inspect", store, check=False).stderr
@@ -164,12 +170,16 @@ def test_each_pith_command(store, cluster, tmp_path):
         "POSTGRESQL://ann:hunter2@/db?host=/nowhere",
         " postgresql://ann:hunter2@/db?host=/nowhere",
         "jdbc:postgresql:///db?host=/nowhere&password=hunter2",
-        "host=/nowhere user=ann password=hunter2",
+        "postgresql+psycopg2://ann@srv:hunter2@/db?host=/nowhere",
+        "postgresql//ann:hunter2@/db?host=/nowhere",
+        "DATABASE_URL='postgresql://ann:hunter2@/db?host=/nowhere'",
+        "host=/nowhere user=ann Password = hunter2",
     ],
 )
 def test_no_command_shows_a_password(url, tmp_path):
     options = {"check": False, "cwd": tmp_path}
     results = [
+        morelists("--store", url, "--port", 0, **options),
         morelists("export", "--store", url, **options),
         morelists("import", "-", "--store", url, input="Milk", **options),
         morelists("export", url, **options),
@@ -180,5 +190,4 @@ def test_no_command_shows_a_password(url, tmp_path):
     for result in results:
         assert result.returncode and result.stderr
         assert "hunter2" not in result.stdout + result.stderr
-    assert "hunter2" not in morelists("--store", url, "--port", 0, **options).stderr
     assert not list(tmp_path.rglob("*hunter2*"))

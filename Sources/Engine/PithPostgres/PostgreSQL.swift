@@ -13,10 +13,11 @@ public enum PostgreSQL {
   /// Whether a text is meant as a database's address, and not as a file's path.
   ///
   /// That takes in near misses, such as `postgres:/db` or `host=db password=x`, for `url(_:)` to
-  /// refuse. Taken for a path, one would start an empty store and show its password.
+  /// refuse. Taken for a path, one would start an empty store and show its password. A text that
+  /// starts with `/` or `.` is always a path.
   public static func isURL(_ text: String) -> Bool {
-    text.starts(
-      with: /\s*(postgres(ql)?:|[\w+.:-]+:\/\/|(\w+=.*\s)?(password|dbname)=)/.ignoresCase())
+    !text.starts(with: /[\/.]|file:/)
+      && text.contains(/(?i):\/\/|^postgres(ql)?(:\/|\/\/|:.*@)|\b(host|password|dbname)\s*=/)
   }
 
   /// The URL for any that libpq takes, such as one with several hosts, which `URL(string:)` refuses.

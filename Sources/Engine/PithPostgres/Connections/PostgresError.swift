@@ -48,9 +48,9 @@ extension NSError {
     return coreData(code, words, [stateKey: state])
   }
 
-  /// libpq's text on one line, with a stop at the end of each of its own.
+  /// libpq's text on one line. Each of its lines ends a sentence, unless the next goes on in lower case.
   private static func sentence(_ text: String) -> String {
-    text.split(whereSeparator: \.isNewline).map { line in
+    text.split(separator: /\n(?!\t[a-z])/).map { line in
       let words = line.split(whereSeparator: \.isWhitespace).joined(separator: " ")
       return words.last.map(".?".contains) == true ? words : words + "."
     }.joined(separator: " ")
