@@ -87,7 +87,7 @@ package struct Command: Sendable {
 
 /// Writes a line to standard error, without the password of any URL or connection string in it.
 package func printError(_ message: String) {
-  let message = message.replacing(/(\w(?::\/+|\/\/)[^:\/\s]*):\S*@/) { $0.1 + "@" }
+  let message = message.replacing(/(\w(?::\/+|\/\/)[^:\/\s]*):(?:[^\/\n]*\s)?\S*@/) { $0.1 + "@" }
     .replacing(/(?i)(password\s*=(?!=)\s*)(?:'[^']*'|[^&\s]*)/) { $0.1 + "…" }
   try? FileHandle.standardError.write(contentsOf: Data((message + "\n").utf8))
 }
