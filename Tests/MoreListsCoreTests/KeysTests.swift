@@ -23,6 +23,23 @@ import Testing
     #expect(Keys(first).name != Keys(second).name)
   }
 
+  /// An invisible character sends a name down the path for every script.
+  @Test func plainASCIIGetsTheKeysThatAnyTextWould() {
+    for character in (0x20...0x7E).map({ Character(Unicode.Scalar(UInt8($0))) }) {
+      for text in ["\(character)", "a\(character) z", "A name of some length \(character)"] {
+        let (plain, other) = (Keys(text), Keys(text + "\u{200B}"))
+        #expect(plain.name == other.name)
+        #expect(Keys(text + " b").search == String(Keys(text + " bé").search.dropLast()))
+      }
+    }
+  }
+
+  @Test func aLongNameSortsByItsStart() {
+    let start = String(repeating: "long ", count: 60)
+    #expect(Keys(start + "a").sort == Keys(start + "b").sort && Keys(start).sort.count == 500)
+    #expect(Keys("a" + start).sort < Keys("b" + start).sort)
+  }
+
   @Test func anEndlessRunOfMarksIsCutShort() {
     let text = "a" + String(repeating: "\u{301}\u{323}", count: 50_000)
     #expect(Keys(text).name.unicodeScalars.count <= 31)

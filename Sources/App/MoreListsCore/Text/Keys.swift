@@ -23,8 +23,8 @@ package struct Keys: Sendable {
   }
 
   private static func name(of text: String) -> String {
-    if text.utf8.allSatisfy({ (0x20..<0x7F).contains($0) }) {
-      return text.lowercased().collapsingWhiteSpace
+    if text.allBytes({ (0x20..<0x7F).contains($0) }) {
+      return text.lowercasedASCII.collapsingWhiteSpace
     }
     let folded: String = visible(text).precomposedStringWithCompatibilityMapping
       .folding(options: .caseInsensitive, locale: nil).precomposedStringWithCompatibilityMapping
@@ -34,6 +34,7 @@ package struct Keys: Sendable {
   /// The name key without accents, vowel marks and punctuation. A name of nothing but punctuation
   /// keeps it.
   package var search: String {
+    if name.allBytes({ $0 == 0x20 || $0.isDigit || $0.isSmallLetter }) { return name }
     let bare: String = Self.withoutMarks(name)
     let words: String = Self.withoutPunctuation(bare)
     return words.isEmpty ? bare : words
@@ -41,13 +42,15 @@ package struct Keys: Sendable {
 
   /// Sorts, when compared byte by byte, in ICU's root order with numbers by value.
   package var sort: String {
-    let key: [UInt8] = Collator.numeric.sortKey(for: text, limit: Self.sortKeyBytes)
-    return String(unsafeUninitializedCapacity: 2 * key.count) { letters in
-      for (place, byte) in key.enumerated() {
-        letters[2 * place] = UInt8(ascii: "a") + byte >> 4
-        letters[2 * place + 1] = UInt8(ascii: "a") + byte & 15
+    Collator.numeric.withSortKey(for: text) { key in
+      let count = min(key.count, Self.sortKeyBytes)
+      return String(unsafeUninitializedCapacity: 2 * count) { letters in
+        for place in 0..<count {
+          letters[2 * place] = UInt8(ascii: "a") + key[place] >> 4
+          letters[2 * place + 1] = UInt8(ascii: "a") + key[place] & 15
+        }
+        return 2 * count
       }
-      return 2 * key.count
     }
   }
 
@@ -114,6 +117,18 @@ package struct Keys: Sendable {
   }
 }
 
+extension String {
+  /// As `lowercased()`, which looks up each character, for a text that is all ASCII.
+  fileprivate var lowercasedASCII: String {
+    guard !allBytes({ !$0.isCapital }) else { return self }
+    return String(unsafeUninitializedCapacity: utf8.count) { bytes in
+      let count = bytes.initialize(fromContentsOf: utf8)
+      for place in 0..<count where bytes[place].isCapital { bytes[place] |= 0x20 }
+      return count
+    }
+  }
+}
+
 extension Unicode.Scalar {
   fileprivate var isPunctuation: Bool {
     switch self {
@@ -125,4 +140,6 @@ extension Unicode.Scalar {
 
 extension UInt8 {
   var isDigit: Bool { (UInt8(ascii: "0")...UInt8(ascii: "9")).contains(self) }
+  fileprivate var isSmallLetter: Bool { (UInt8(ascii: "a")...UInt8(ascii: "z")).contains(self) }
+  fileprivate var isCapital: Bool { (UInt8(ascii: "A")...UInt8(ascii: "Z")).contains(self) }
 }

@@ -27,14 +27,24 @@ extension String {
     return String(scalars)
   }
 
-  var collapsingWhiteSpace: String {
+  /// Whether it is words of visible ASCII with one space between them, which need no cleaning.
+  var isTidyASCII: Bool {
     var previous: UInt8 = 0x20
-    let isTidy =
-      utf8.allSatisfy { byte in
-        defer { previous = byte }
-        return (0x20..<0x7F).contains(byte) && (previous != 0x20 || byte != 0x20)
-      } && previous != 0x20
-    return isTidy
+    return allBytes { byte in
+      defer { previous = byte }
+      return (0x20..<0x7F).contains(byte) && (previous != 0x20 || byte != 0x20)
+    } && previous != 0x20
+  }
+
+  /// As `utf8.allSatisfy`, straight over the bytes in memory.
+  @inline(__always)
+  func allBytes(_ test: (UInt8) -> Bool) -> Bool {
+    var text = self
+    return text.withUTF8 { $0.allSatisfy(test) }
+  }
+
+  var collapsingWhiteSpace: String {
+    isTidyASCII
       ? self
       : unicodeScalars.split(whereSeparator: \.isWhiteSpace).map(String.init).joined(separator: " ")
   }
@@ -64,6 +74,7 @@ extension String {
 
   /// One trimmed line with something to see in it.
   func validName(_ field: String) throws -> String {
+    if utf8.count <= Limits.name, isTidyASCII { return self }
     let name: String = try validLine(field)
     let isVisible: Bool = name.unicodeScalars.contains {
       !$0.isWhiteSpace && !$0.properties.isDefaultIgnorableCodePoint
@@ -74,6 +85,7 @@ extension String {
 
   /// Trimmed text of any number of lines, without control characters.
   func validText(_ field: String, limit: Int = Limits.text) throws -> String {
+    guard !isEmpty else { return self }
     guard utf8.count <= limit || unicodeScalars.count <= limit else {
       throw Refusal.invalid(
         field: field, message: "Too long: the limit for \(field) is \(limit.grouped) characters")

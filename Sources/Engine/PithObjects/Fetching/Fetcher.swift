@@ -14,8 +14,9 @@ package struct Fetcher {
     guard options.resultType == .managedObjectResultType else {
       throw NSError.badRequest("A request for objects needs managedObjectResultType.")
     }
-    let query: Query
+    var query: Query
     do { query = try builder.query(for: options) } catch { return try scan(options, after: error) }
+    query.keepsAllRows = true
     let overlay = try overlay(for: query, options)
     var objects: [NSManagedObject] = []
     let defersValues = options.batchSize > 0 || !options.includesPropertyValues

@@ -28,6 +28,15 @@ package enum Collation: CaseIterable, Hashable, Sendable {
   /// What is folded out of both texts before they are compared.
   package var folding: TextOptions { self == .caseInsensitive ? .caseInsensitive : [] }
 
+  /// Lends bytes that sort, compared one by one, as `compare` sorts the text.
+  package func withSortKey<Result>(for text: String, _ body: (UnsafeRawBufferPointer) -> Result)
+    -> Result
+  {
+    if let collator { return collator.withSortKey(for: text, body) }
+    var folded = folding.fold(text)
+    return folded.withUTF8 { body(UnsafeRawBufferPointer($0)) }
+  }
+
   package func compare(_ left: String, _ right: String) -> ComparisonResult {
     var (left, right) = (folding.fold(left), folding.fold(right))
     return left.withUTF8 { first in

@@ -32,13 +32,24 @@ package struct Collator: @unchecked Sendable {
     return order < 0 ? .orderedAscending : order > 0 ? .orderedDescending : .orderedSame
   }
 
-  /// The first `limit` bytes of a key that sorts, byte by byte, as `compare` sorts the text.
-  package func sortKey(for text: String, limit: Int) -> [UInt8] {
-    let units = Array(text.utf16)
-    return Array(unsafeUninitializedCapacity: limit) { key, count in
-      let length = icu_sort_key(
-        handle, units, Int32(clamping: units.count), key.baseAddress, Int32(limit))
-      count = min(limit, max(0, Int(length) - 1))
+  /// Lends a key that sorts, byte by byte, as `compare` sorts the text.
+  package func withSortKey<Result>(for text: String, _ body: (UnsafeRawBufferPointer) -> Result)
+    -> Result
+  {
+    withUnsafeTemporaryAllocation(of: UInt16.self, capacity: text.utf8.count) { units in
+      let count = Int32(clamping: units.initialize(from: text.utf16).index)
+      var capacity = 256
+      while true {
+        let result = withUnsafeTemporaryAllocation(of: UInt8.self, capacity: capacity) { key in
+          capacity = Int(
+            icu_sort_key(handle, units.baseAddress, count, key.baseAddress, Int32(key.count)))
+          // The last byte is a zero.
+          return capacity <= key.count
+            ? body(UnsafeRawBufferPointer(start: key.baseAddress, count: max(0, capacity - 1)))
+            : nil as Result?
+        }
+        if let result { return result }
+      }
     }
   }
 }

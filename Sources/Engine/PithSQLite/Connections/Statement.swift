@@ -11,6 +11,7 @@ final class Statement {
   private let fileName: String
   /// A place for each parameter's bytes, since SQLite would allocate and free a copy at each bind.
   private var boundBytes: UnsafeMutableRawPointer?
+  private var knownToSort: Bool?
 
   init(_ sql: String, on connection: Connection) throws {
     var prepared: OpaquePointer?
@@ -29,6 +30,16 @@ final class Statement {
   }
 
   var isRunning: Bool { sqlite3_stmt_busy(handle) != 0 }
+
+  /// Whether no index gives the rows in the order that it asks for, not even in part.
+  func sortsAllRows(on connection: Connection) throws -> Bool {
+    let sorts =
+      try knownToSort
+      ?? connection.execute("EXPLAIN QUERY PLAN " + String(cString: sqlite3_sql(handle)))
+      .contains { $0.last?.text == "USE TEMP B-TREE FOR ORDER BY" }
+    knownToSort = sorts
+    return sorts
+  }
 
   /// Moves to the next row, and returns false at the end.
   func step() throws -> Bool {

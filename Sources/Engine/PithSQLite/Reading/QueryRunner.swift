@@ -8,7 +8,8 @@ import Synchronization
 final class QueryRunner: Sendable {
   /// The statements that a plan or a relationship can need.
   private enum Kind: Int {
-    case rows, keys, count, tuples, membersOfOne, membersOfSeveral, links, linksInRange
+    case rows, unorderedRows, keys, count, tuples, membersOfOne, membersOfSeveral, links,
+      linksInRange
   }
 
   let layout: Layout
@@ -32,9 +33,28 @@ final class QueryRunner: Sendable {
     let statement: Statement = try start(.rows, query, on: connection) {
       $0.select(reader.selection.sql, limitParameter: $1)
     }
+    if query.keepsAllRows, query.limit == nil, query.offset == 0, !query.plan.orderings.isEmpty,
+      try statement.sortsAllRows(on: connection), let order = RowOrder(of: query.plan)
+    {
+      return try rows(query, sortedBy: order, on: connection, visit: visit)
+    }
     defer { statement.reset() }
     var arena: RowArena = RowArena()
     while try statement.step(), try visit(try reader.row(statement, in: &arena)) {}
+  }
+
+  private func rows(
+    _ query: Query, sortedBy order: RowOrder, on connection: Connection,
+    visit: (consuming Row) throws -> Bool
+  ) throws {
+    let reader = reader(for: query.plan.entity)
+    let statement = try start(.unorderedRows, query, on: connection) { compiler, _ in
+      compiler.selectUnordered(reader.selection.sql)
+    }
+    defer { statement.reset() }
+    var (rows, arena) = ([Row](), RowArena())
+    while try statement.step() { rows.append(try reader.row(statement, in: &arena)) }
+    for place in order.places(of: rows) where try !visit(rows[Int(place)]) { return }
   }
 
   func keys(_ query: Query, on connection: Connection) throws -> [RowKey] {

@@ -26,6 +26,11 @@ struct SQLiteCompiler: SQLCompiler {
     return "SELECT \(columns) \(source()) ORDER BY \(order)" + Self.limit(limitParameter)
   }
 
+  /// The same in any order.
+  mutating func selectUnordered(_ columns: String) -> String {
+    "SELECT \(columns) \(source())"
+  }
+
   mutating func count() -> String {
     "SELECT count(*) \(source())"
   }

@@ -81,6 +81,13 @@ package struct Ordering: Sendable {
   package let operand: Operand
   package let isAscending: Bool
   package let collation: Collation
+
+  /// What it sorts by, if that is a plain attribute of the fetched entity.
+  package var ownAttribute: PropertySchema? {
+    guard case .path(let path) = operand, path.steps.count == 1, path.steps[0].kind == .attribute
+    else { return nil }
+    return path.steps[0]
+  }
 }
 
 /// A resolved `Projection`.

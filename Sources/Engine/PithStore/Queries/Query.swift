@@ -10,6 +10,8 @@ package struct Query: Sendable {
   package var offset: Int = 0
   /// The stores to draw on, if there are several.
   package var places: StorePlaces = .all
+  /// Whether the caller holds on to every row, so that a store may as well read them all first.
+  package var keepsAllRows: Bool = false
 
   /// Throws for an unknown key, a value of the wrong type, or a predicate that is nested too deep.
   package init(_ entity: EntitySchema, shape: QueryShape, arguments: consuming [Value] = []) throws
