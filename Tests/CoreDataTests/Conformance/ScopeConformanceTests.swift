@@ -113,6 +113,32 @@ import Testing
     #expect(try stack.storedTitles() == ["A"] && context.all("Tag").count == 1)
   }
 
+  @Test(arguments: StoreKind.allCases) func aSaveMayTakeItsTransactionAlong(kind: StoreKind) throws
+  {
+    let stack = try Stack(kind)
+    let context = stack.context
+    let error = try failure {
+      try context.transaction {
+        context.tag("t")
+        try context.saveOrFailTransaction()
+        context.book("written before the twin is refused")
+        context.tag("t")
+        try? context.saveOrFailTransaction()
+        context.rollback()
+        return "the body goes on"
+      }
+    }
+    #expect(error.code == NSManagedObjectConstraintMergeError)
+    #expect(try stack.storedTitles().isEmpty && context.all("Tag").isEmpty)
+
+    try context.transaction {
+      context.book("A")
+      try context.saveOrFailTransaction()
+      #expect(try stack.context.titles() == ["A"])
+    }
+    #expect(try stack.storedTitles() == ["A"])
+  }
+
   @Test(arguments: StoreKind.allCases) func forEachDoesNotMeetWhatItsBodySaves(kind: StoreKind)
     throws
   {

@@ -35,6 +35,8 @@ struct ImportBuilder {
   private let receive: (ImportRecord) throws -> Void
   /// The list that the row in hand has named.
   private var namedList: (any Entry)?
+  /// The last to-do list that a row has named, as the next mostly names it too.
+  private var lastTodoList: (any Entry)?
   private var remarks: [Remark] = []
 
   init(for file: ImportFile, receive: @escaping (ImportRecord) throws -> Void) {
@@ -78,7 +80,9 @@ struct ImportBuilder {
 
   /// Puts the row in hand in a list, and returns the id that stands for that list in the row.
   mutating func todoList(named name: String = "") -> UUID {
-    namedList = TodoList(name: listName(name))
+    let name = listName(name)
+    if lastTodoList?.name != name { lastTodoList = TodoList(name: name) }
+    namedList = lastTodoList
     return .unset
   }
 

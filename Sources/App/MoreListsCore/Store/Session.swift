@@ -45,7 +45,7 @@ package final class Session {
   /// Moves the changes so far out of memory. They still stand or fall with the whole operation.
   func saveSoFar() throws {
     guard case .writing = purpose else { return }
-    try context.save()
+    try context.saveOrFailTransaction()
     (known, unsavedWeight) = ([:], 0)
     context.refreshAllObjects()
   }

@@ -28,6 +28,13 @@ extension NSManagedObjectContext {
     return try StoreSource(context: self).transaction(body)
   }
 
+  /// Saves inside a transaction that stands or falls with this save.
+  ///
+  /// To take back one save alone, SQLite first copies each page that the save changes.
+  package final func saveOrFailTransaction() throws {
+    try access.withoutWayBack(save)
+  }
+
   /// The session that the context reads from just now, or else a new snapshot.
   package final func storeSession() throws -> any StoreSession {
     checkQueue()

@@ -15,6 +15,8 @@ final class StoreAccess {
   private(set) var generation: NSQueryGenerationToken?
   /// The number of writes so far that have not thrown.
   private(set) var writeCount: Int = 0
+  /// False while a write that fails is to take its whole transaction along.
+  private var keepsWayBack: Bool = true
   /// Why a fault could not be read. A getter cannot throw, so the next save does.
   private var failureForSave: (any Error)?
   /// The same for the innermost `checkingFaults`. A rollback or a reset does not clear it.
@@ -72,8 +74,17 @@ final class StoreAccess {
     switch scope {
     case .reading:
       throw NSError.badRequest("A context cannot write inside reading. Use transaction instead.")
-    case .writing(let session):
+    case .writing(let session) where keepsWayBack:
       result = try session.atomically { try body(session) }
+    case .writing(let session):
+      do {
+        result = try body(session)
+      } catch {
+        // A conflict would be resolved and the write tried again, on rows that are half written.
+        let cause = (error as? WriteConflict).map(NSError.coreData(for:)) ?? error
+        noteFailure(cause)
+        throw cause
+      }
     case nil:
       func run(_ session: any WritingSession) throws -> Result {
         scope = .writing(session)
@@ -85,6 +96,14 @@ final class StoreAccess {
     writeCount += 1
     advanceGeneration()
     return result
+  }
+
+  /// Runs `body`. Inside a transaction, a write of it that fails is not taken back, but makes the
+  /// transaction fail.
+  func withoutWayBack(_ body: () throws -> Void) rethrows {
+    let kept = exchange(&keepsWayBack, with: false)
+    defer { keepsWayBack = kept }
+    try body()
   }
 
   // MARK: Reads that could not throw
