@@ -167,6 +167,8 @@ def test_each_pith_command(store, cluster, tmp_path):
         "postgresql:///db?host=/nowhere&password=hunter2",
         "postgresql://ann:x@hunter2@/db?host=/nowhere",
         "postgresql://ann:my hunter2@/db?host=/nowhere",
+        "postgresql://ann:a/b hunter2@/db?host=/nowhere",
+        "postgresql://[ann]:hunter2@/db?host=/nowhere",
         "postgresql:/ann:hunter2@/db?host=/nowhere",
         "POSTGRESQL://ann:hunter2@/db?host=/nowhere",
         " postgresql://ann:hunter2@/db?host=/nowhere",

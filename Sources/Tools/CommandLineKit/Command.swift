@@ -87,7 +87,9 @@ package struct Command: Sendable {
 
 /// Writes a line to standard error, without the password of any URL or connection string in it.
 package func printError(_ message: String) {
-  let message = message.replacing(/(\w(?::\/+|\/\/)[^:\/\s]*):(?:[^\/\n]*\s)?\S*@/) { $0.1 + "@" }
+  // A password may hold anything, but digits and a slash are a port and a path.
+  let login = /(\w(?::\/+|\/\/)[^:\/\s]*):(?:(?!\d+\/)[^\n]*\s)?\S*@/
+  let message = message.replacing(login) { $0.1 + "@" }
     .replacing(/(?i)(password\s*=(?!=)\s*)(?:'[^']*'|[^&\s]*)/) { $0.1 + "…" }
   try? FileHandle.standardError.write(contentsOf: Data((message + "\n").utf8))
 }
