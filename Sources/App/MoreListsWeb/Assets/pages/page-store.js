@@ -34,8 +34,17 @@ export function keep(address, text) {
  * @returns {Promise<Document | null>}
  */
 export async function keptPage(address) {
+  const text = await keptText(address);
+  return text ? parse(text) : null;
+}
+
+/**
+ * @param {string} address
+ * @returns {Promise<string | undefined>}
+ */
+async function keptText(address) {
   const kept = await transact(["pages"], "readonly", ({ pages }) => resultOf(pages.get(address))).catch(() => null);
-  return kept ? parse(kept.text) : null;
+  return kept?.text;
 }
 
 /**
@@ -60,7 +69,7 @@ export async function fetchPage(address) {
   }
   noteRelease(release);
   // While the server's database is away, or it is busy, the page as last seen is of more use than an error.
-  if (response.status === 503 && response.headers.has("Retry-After") && await keptPage(address)) {
+  if (response.status === 503 && response.headers.has("Retry-After") && await keptText(address)) {
     throw new Failure({ error: "storage", message: "The server cannot answer just now." }, 503);
   }
   if (response.ok && isWorthKeeping(address)) keep(address, text);
