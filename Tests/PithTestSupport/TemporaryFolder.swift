@@ -2,9 +2,18 @@ import Foundation
 
 /// A scratch folder that is removed with this object.
 package final class TemporaryFolder: Sendable {
+  /// Hundreds of tests have stores open at once, and a shell mostly allows only 1,024 files.
+  private static let allowManyFiles: Void = {
+    var limit = rlimit()
+    getrlimit(__rlimit_resource_t(RLIMIT_NOFILE.rawValue), &limit)
+    limit.rlim_cur = limit.rlim_max
+    setrlimit(__rlimit_resource_t(RLIMIT_NOFILE.rawValue), &limit)
+  }()
+
   package let url: URL
 
   package init() throws {
+    Self.allowManyFiles
     url = FileManager.default.temporaryDirectory.appendingPathComponent("pith-\(UUID())")
     try FileManager.default.createDirectory(at: url, withIntermediateDirectories: true)
   }
