@@ -36,6 +36,44 @@ extension Book {
     #expect(blank.plainCode.uuidString == "00000000-0000-0000-0000-000000000000")
   }
 
+  @Test(arguments: ["pages", "isRead", "weight", "rating", "price", "keywords"] as [StaticString])
+  func aNumberIsAsKeyValueCodingGivesIt(key: StaticString) throws {
+    let stack = try Stack()
+    let book = stack.context.book("number")
+    for number in [NSNumber(value: 0.1), NSNumber(value: true), NSDecimalNumber(value: 7), nil] {
+      book[managed: key] = number
+      let (typed, untyped) = (book[managed: key] as NSNumber?, book.value(forKey: "\(key)"))
+      #expect(typed == untyped as? NSNumber && (typed == nil) == (number == nil))
+      #expect(typed?.objCType.pointee == (untyped as? NSNumber)?.objCType.pointee)
+    }
+    book[managed: key] = NSNumber(value: 1) as NSNumber?
+    #expect((book[managed: key] as NSNumber?)?.intValue == 1)
+  }
+
+  @Test func aToOneMayBeDeclaredWithoutAnOptional() throws {
+    let stack = try Stack()
+    let (book, author) = (stack.context.book("set"), Author(context: stack.context))
+    book.author = author
+    #expect(book[managed: "author"] as Author === author)
+    #expect(book[managed: "author"] as NSManagedObject === author)
+  }
+
+  @Test func aToManyTakesAnyCollection() throws {
+    let stack = try Stack()
+    let (book, tags) = (
+      stack.context.book("set"), [stack.context.tag("a"), stack.context.tag("b")]
+    )
+    let collections: [Any] = [
+      NSSet(array: tags), NSMutableArray(array: tags), NSOrderedSet(array: tags), tags as [Any],
+    ]
+    for collection in collections {
+      book.tags = nil
+      #expect(book.tags?.count == 0)
+      book.setValue(collection, forKey: "tags")
+      #expect(book.tags == NSSet(array: tags))
+    }
+  }
+
   @Test func aTransformableKeepsThePlainType() throws {
     let stack = try Stack()
     let book = stack.context.book("count")

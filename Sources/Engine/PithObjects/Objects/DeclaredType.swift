@@ -5,10 +5,8 @@ import PithPredicates
 package enum DeclaredType {
   /// Nil if there is no way. A missing value becomes nil, zero or empty, as the type allows.
   package static func convert<T>(_ value: Any?, to type: T.Type) -> T? {
-    if let value, let exact = value as? T { return exact }
-    if let optional = type as? any OptionalType.Type {
-      return optional.wrapping(value) as? T
-    }
+    if let value, let typed: T = cast(value) { return typed }
+    if let optional = type as? any OptionalType.Type { return cast(optional.wrapping(value)) }
     if let raw = type as? any RawRepresentable.Type { return make(raw, from: value) as? T }
     guard let value else { return empty(type) }
     switch (type, Value(value)) {
@@ -27,6 +25,13 @@ package enum DeclaredType {
     default:
       return nil
     }
+  }
+
+  /// As `value as? T`, which takes several times as long, if `T` is the value's type or its optional.
+  private static func cast<Known, T>(_ value: Known) -> T? {
+    if T.self == Known.self { return unsafeBitCast(value, to: T.self) }
+    if T.self == Known?.self { return unsafeBitCast(Known?.some(value), to: T.self) }
+    return value as? T
   }
 
   private static func make<Raw: RawRepresentable>(_ type: Raw.Type, from value: Any?) -> Raw? {

@@ -25,6 +25,7 @@ extension NSManagedObject {
       if T.self == UUID?.self { return known(managedUUID(key)) }
       if T.self == UUID.self { return known(requiredUUID(key)) }
       if T.self == Data?.self { return known(managedData(key)) }
+      if T.self == NSNumber?.self { return known(managedNumber(key)) }
       if T.self == NSSet?.self { return known(managedSet(key)) }
       if let target = managedTarget(key, declaredAs: T.self) { return known(target) }
       return managedValue(key)
@@ -45,6 +46,10 @@ extension NSManagedObject {
       if T.self == UUID?.self { return setManagedUUID(known(UUID?.self), key) }
       if T.self == UUID.self { return setManagedUUID(known(UUID.self), key) }
       if T.self == Data?.self { return setManagedData(known(Data?.self), key) }
+      if T.self == URL?.self { return setManagedAny(known(URL?.self), key) }
+      if T.self == NSNumber?.self { return setManagedAny(known(NSNumber?.self), key) }
+      if T.self == NSDecimalNumber?.self { return setManagedAny(known(NSDecimalNumber?.self), key) }
+      if T.self == NSSet?.self { return setManagedAny(known(NSSet?.self), key) }
       setManagedValue(newValue, key)
     }
   }
@@ -204,6 +209,19 @@ extension NSManagedObject {
     return if case .data(let data) = record[slot] { data } else { nil }
   }
 
+  @usableFromInline final func managedNumber(_ key: StaticString) -> NSNumber? {
+    guard let slot = runtime.slots[key] else { return managedValue(key) }
+    prepareToRead()
+    return switch (runtime.forms[slot], record[slot]) {
+    case (.integer, .integer(let whole)): NSNumber(value: whole)
+    case (.bool, .bool(let flag)): NSNumber(value: flag)
+    case (.real, .real(let real)): NSNumber(value: real)
+    case (.float, .real(let real)): NSNumber(value: Float(real))
+    case (.integer, .null), (.bool, .null), (.real, .null), (.float, .null): nil
+    default: managedValue(key)
+    }
+  }
+
   @usableFromInline final func managedSet(_ key: StaticString) -> NSSet? {
     prepareToRead()
     guard let relationship = knownProperty(key), relationship.kind == .toMany,
@@ -215,7 +233,7 @@ extension NSManagedObject {
       loadedMembership(relationship).collection(isOrdered: false), to: NSSet.self)
   }
 
-  /// A to-one's value, if it is declared as an optional of just its class, and so needs no cast.
+  /// A to-one's value, if it is declared as just its class, optional or not, and so needs no cast.
   @usableFromInline final func managedTarget(_ key: StaticString, declaredAs type: Any.Type)
     -> NSManagedObject??
   {
@@ -225,8 +243,9 @@ extension NSManagedObject {
       let destination = EntityRuntime.of(relationship.destination.description)
       return destination.isOptionalOfOwnClass(type) ? .some(nil) : nil
     }
+    let actual = Swift.type(of: target)
     let fits =
-      target.runtime.isOptionalOfOwnClass(type) && Swift.type(of: target) == target.runtime.ownClass
+      target.runtime.isOptionalOfOwnClass(type) ? actual == target.runtime.ownClass : actual == type
     return fits ? .some(target) : nil
   }
 
@@ -315,6 +334,11 @@ extension NSManagedObject {
 
   @usableFromInline final func setManagedData(_ data: Data?, _ key: StaticString) {
     set(data.map(Value.data) ?? .null, as: .data, key)
+  }
+
+  /// Takes an optional as it is. A generic `T` would be wrapped, and take a cast to unwrap.
+  @usableFromInline final func setManagedAny(_ value: Any?, _ key: StaticString) {
+    setPublicValue(value, of: property(key))
   }
 
   @usableFromInline final func setManagedValue<T>(_ value: T, _ key: StaticString) {

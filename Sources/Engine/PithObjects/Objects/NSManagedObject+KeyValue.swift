@@ -101,6 +101,9 @@ extension NSManagedObject {
   }
 
   final func setPublicValue(_ value: Any?, of property: PropertySchema) {
+    if property.kind == .attribute, let converted = Value(attribute: value, of: property) {
+      return edit(setting: converted, at: property.slot)
+    }
     edit { editor in
       switch property.kind {
       case .attribute, .composite:

@@ -73,7 +73,7 @@ package struct DecimalDigits {
   }
 
   package var double: Double {
-    let (scaled, places) = (Double(significand), Int(exponent.magnitude))
+    let (scaled, places) = (Double(UInt64(clamping: significand)), Int(exponent.magnitude))
     // If both are exact, the one operation rounds correctly.
     let magnitude =
       scaled < Self.exactLimit && places < Self.powers.count

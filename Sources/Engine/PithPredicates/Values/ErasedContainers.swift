@@ -9,11 +9,14 @@ extension Optional: AnyOptional {
   var wrapped: Any? { map { $0 } }
 }
 
-/// An array or a set of any type.
+/// An array or a set of any type, Swift's or Foundation's.
 protocol AnyList: Sequence {}
 
 extension Array: AnyList {}
 extension Set: AnyList {}
+extension NSArray: AnyList {}
+extension NSSet: AnyList {}
+extension NSOrderedSet: AnyList {}
 
 /// A dictionary of any key and value types.
 protocol AnyDictionary {

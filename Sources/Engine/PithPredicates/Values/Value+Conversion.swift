@@ -1,6 +1,8 @@
 import Foundation
 
 extension Value {
+  private static let booleanClass: NSNumber.Type = type(of: NSNumber(value: true))
+
   /// Converts a Swift or Foundation value. Collections become lists, and NaN becomes null.
   package init(_ any: Any?) {
     guard let any: Any = any else {
@@ -45,8 +47,9 @@ extension Value {
 
   /// The everyday types, told apart without a dynamic cast.
   private static func common<Known>(_ value: Known) -> Value? {
+    func known<Wanted>(_ wanted: Wanted.Type) -> Wanted { unsafeBitCast(value, to: wanted) }
     func read<Wanted>(_ wanted: Wanted.Type) -> Wanted? {
-      Known.self == wanted ? unsafeBitCast(value, to: wanted) : nil
+      Known.self == wanted ? known(wanted) : nil
     }
     if let text: String = read(String.self) { return .text(text) }
     if let number: Int = read(Int.self) { return .integer(Int64(number)) }
@@ -62,13 +65,26 @@ extension Value {
     if let number = read(Decimal.self) { return decimalOrNull(number) }
     // Each cast to a class would make an `NSURL` of it, which takes over ten microseconds.
     if let url = read(URL.self) { return .text(url.absoluteString) }
-    if let number = read(NSDecimalNumber.self) { return decimalOrNull(number.decimalValue) }
-    if let text = read(NSString.self) { return .text(text.description) }
-    if let date = read(NSDate.self) { return .date(date.timeIntervalSinceReferenceDate) }
-    if let uuid = read(NSUUID.self) { return .uuid(uuid as UUID) }
-    if let number = read(NSNumber.self) { return unboxed(number) }
+    if Known.self is NSObject.Type, let found = scalar(object: known(NSObject.self)) {
+      return found
+    }
     if Known.self is AnyClass, let object = value as? any KeyValueObject { return .object(object) }
+    // The members of an untyped collection come wrapped once more.
+    if let wrapped = read(Any.self) { return common(wrapped) }
     return read(Value.self)
+  }
+
+  /// A cast from one class to another is quick, unlike one from `Any`.
+  private static func scalar(object: NSObject) -> Value? {
+    switch object {
+    case let number as NSDecimalNumber: decimalOrNull(number.decimalValue)
+    case let number as NSNumber: unboxed(number)
+    case let text as NSString: .text(text.description)
+    case let date as NSDate: .date(date.timeIntervalSinceReferenceDate)
+    case let uuid as NSUUID: .uuid(uuid as UUID)
+    case is NSNull: .null
+    default: nil
+    }
   }
 
   private static func uncommon(_ any: Any, keepingKeys: Bool) -> Value {
@@ -115,7 +131,7 @@ extension Value {
   }
 
   private static func unboxed(_ boxed: NSNumber) -> Value {
-    if type(of: boxed) == type(of: NSNumber(value: true)) { return .bool(boxed.boolValue) }
+    if type(of: boxed) == booleanClass { return .bool(boxed.boolValue) }
     return switch Unicode.Scalar(UInt8(truncatingIfNeeded: boxed.objCType.pointee)) {
     case "f", "d": number(boxed.doubleValue)
     case "Q": Int64(exactly: boxed).map(Value.integer) ?? number(boxed.doubleValue)
