@@ -4,8 +4,8 @@ extension TextOptions {
   /// The text with the ignored differences removed, so that equal texts have equal bytes.
   package func fold(_ text: String) -> String {
     guard !isEmpty, !contains(.normalized) else { return text }
-    if text.utf8.allSatisfy({ $0 < 0x80 }) {
-      return contains(.caseInsensitive) ? text.lowercased() : text
+    if text.allBytes({ $0 < 0x80 }) {
+      return contains(.caseInsensitive) ? text.lowercasedASCII : text
     }
     return FoldingTable.of(self).fold(text) ?? foldAnyScript(text)
   }
