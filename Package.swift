@@ -71,7 +71,8 @@ let tools: [Target] = [
 let app: [Target] = [
   .target(name: "MoreListsHTTP", dependencies: ["CMicrohttpd", "CCrypto", "CZlib", "CQREncode"]),
   .target(
-    name: "MoreListsCore", dependencies: ["PithPostgres", "CCSV", "CICal"], plugins: ["PithPlugin"]),
+    name: "MoreListsCore", dependencies: ["PithPostgres", "CCSV", "CICal", "CICU"],
+    plugins: ["PithPlugin"]),
   .target(
     name: "MoreListsWeb", dependencies: ["MoreListsCore", "MoreListsHTTP"], exclude: ["Assets"],
     plugins: ["AssetsPlugin"]),

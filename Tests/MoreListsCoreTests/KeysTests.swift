@@ -1,4 +1,6 @@
 import MoreListsCore
+import Pith
+import PithTestSupport
 import Testing
 
 @Suite struct KeysTests {
@@ -6,13 +8,15 @@ import Testing
     ("Milk", " MILK\t"), ("Joe's", "Joe’s"), ("a  b", "a\u{A0}b"), ("Straße", "STRASSE"),
     ("ΟΔΟΣ", "οδος"), ("café", "cafe\u{301}"), ("ﬁg", "fig"), ("ＡＢ", "ab"), ("a-b", "a—b"),
     ("salt", "sa\u{200B}l\u{AD}t\u{FEFF}"), ("❤", "❤\u{FE0F}"), ("\"x\"", "“x”"),
-    ("ab", "a\u{E0062}b"),
+    ("ab", "a\u{E0062}b"), ("ᏣᎳᎩ", "ꮳꮃꭹ"), ("\u{1CCDA}", "e"),
+    ("\u{FDFA}", "صلى الله عليه وسلم"), (" é \u{2003} è ", "é è"),
   ])
   func theseAreOneName(first: String, second: String) {
     #expect(Array(Keys(first).name.utf8) == Array(Keys(second).name.utf8))
   }
 
   @Test(arguments: [
+    ("\u{1113}\u{1165}", "\u{1113}\u{1168}"),
     ("Work", "Work trip"), ("año", "ano"), ("👩\u{200D}🚀", "👩🚀"), ("می\u{200C}خواهم", "میخواهم"),
     (
       "🏴\u{E0067}\u{E0062}\u{E0073}\u{E0063}\u{E0074}\u{E007F}",
@@ -34,10 +38,30 @@ import Testing
     }
   }
 
+  @Test(arguments: [
+    ("Rock ´n´ roll", "rock n roll"), ("Œuf, Łódź!", "oeuf lodz"), ("🥛 한글", "🥛 한글"), ("…", "..."),
+    ("\u{200B}", ""),
+  ])
+  func aSearchKeyIsBareWords(name: String, key: String) {
+    #expect(Array(Keys(name).search.utf8) == Array(key.utf8))
+  }
+
   @Test func aLongNameSortsByItsStart() {
     let start = String(repeating: "long ", count: 60)
-    #expect(Keys(start + "a").sort == Keys(start + "b").sort && Keys(start).sort.count == 500)
+    #expect(Keys(start + "a").sort == Keys(start + "b").sort && Keys(start).sort.count == 334)
     #expect(Keys("a" + start).sort < Keys("b" + start).sort)
+  }
+
+  @Test func sortKeysAgreeWithTheCollator() {
+    var random = SeededGenerator(seed: 1)
+    let letters = Array("aAbéE 0 19-яЯあ🥛")
+    let names = (0..<2000).map { _ in
+      String((0..<random.next() % 6).compactMap { _ in letters.randomElement(using: &random) })
+    }
+    for (first, second) in zip(names, names.dropFirst()) {
+      let isBefore = Collation.localizedStandard.compare(first, second) == .orderedAscending
+      #expect((Keys(first).sort < Keys(second).sort) == isBefore, "\(first), \(second)")
+    }
   }
 
   @Test func anEndlessRunOfMarksIsCutShort() {

@@ -153,7 +153,7 @@ import Testing
 
     var metadata = try NSPersistentStoreCoordinator.metadataForPersistentStore(
       type: .sqlite, at: file.url)
-    metadata["MoreListsKeyRecipe"] = "rules 2, collation 1"
+    metadata["MoreListsKeyRecipe"] = "rules 3, collation 1"
     try NSPersistentStoreCoordinator.setMetadata(
       metadata, forPersistentStoreOfType: NSSQLiteStoreType, at: file.url)
     #expect(try PersistenceController(at: file).names(TodoList.self) == ["a", "b", "c"])

@@ -1,15 +1,5 @@
 import Foundation
-
-extension Unicode.Scalar {
-  var isWhiteSpace: Bool {
-    isASCII ? value == 0x20 || (0x09...0x0D).contains(value) : properties.isWhitespace
-  }
-
-  /// A control character other than white space.
-  var isStrayControl: Bool {
-    (value < 0x20 || (0x7F...0x9F).contains(value)) && !isWhiteSpace
-  }
-}
+import Pith
 
 extension String {
   init(scalars: some Sequence<Unicode.Scalar>) {
@@ -36,17 +26,25 @@ extension String {
     } && previous != 0x20
   }
 
-  /// As `utf8.allSatisfy`, straight over the bytes in memory.
-  @inline(__always)
-  func allBytes(_ test: (UInt8) -> Bool) -> Bool {
-    var text = self
-    return text.withUTF8 { $0.allSatisfy(test) }
-  }
-
   var collapsingWhiteSpace: String {
-    isTidyASCII
-      ? self
-      : unicodeScalars.split(whereSeparator: \.isWhiteSpace).map(String.init).joined(separator: " ")
+    guard !isTidyASCII else { return self }
+    return withUnsafeTemporaryAllocation(of: UInt8.self, capacity: utf8.count) { bytes in
+      var (count, awaitsSpace) = (0, false)
+      func append(_ byte: UInt8) {
+        bytes[count] = byte
+        count += 1
+      }
+      for scalar in unicodeScalars {
+        if scalar.isWhiteSpace {
+          awaitsSpace = count > 0
+          continue
+        }
+        if awaitsSpace { append(0x20) }
+        awaitsSpace = false
+        UTF8.encode(scalar, into: append)
+      }
+      return String(decoding: bytes[..<count], as: UTF8.self)
+    }
   }
 
   /// The text with every CRLF and lone CR made LF.
@@ -76,9 +74,7 @@ extension String {
   func validName(_ field: String) throws -> String {
     if utf8.count <= Limits.name, isTidyASCII { return self }
     let name: String = try validLine(field)
-    let isVisible: Bool = name.unicodeScalars.contains {
-      !$0.isWhiteSpace && !$0.properties.isDefaultIgnorableCodePoint
-    }
+    let isVisible = name.unicodeScalars.contains { !$0.isWhiteSpace && !$0.isDefaultIgnorable }
     guard isVisible else { throw Refusal.invalid(field: field, message: "Insert text") }
     return name
   }

@@ -23,9 +23,8 @@ package struct ListLine {
 
   /// Nil for a line with no text. Indentation and quote marks are ignored.
   init?(_ line: String) {
-    let bare: String = String(
-      line.unicodeScalars.drop { $0.isWhiteSpace || $0.properties.isDefaultIgnorableCodePoint })
-    let startsPlainly: Bool = bare.unicodeScalars.first?.properties.isAlphabetic != false
+    let bare = String(line.unicodeScalars.drop { $0.isWhiteSpace || $0.isDefaultIgnorable })
+    let startsPlainly = bare.unicodeScalars.first?.isAlphabetic != false
     let unquoted: String = String(bare.unicodeScalars.drop { $0 == ">" || $0.isWhiteSpace })
     let groups: [String] =
       startsPlainly ? [] : Self.marker.groups(in: String(unquoted.prefix(40))) ?? []

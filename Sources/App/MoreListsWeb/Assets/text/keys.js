@@ -17,12 +17,13 @@ export function tidy(text) {
 
 /**
  * Unicode's case folding, which JavaScript lacks. Going by way of capitals gives the same for every
- * letter but the dotless i.
+ * letter but the dotless i, and those of Cherokee, which fold to capitals.
  * @param {string} text
  * @returns {string}
  */
 function fold(text) {
-  return text.replace(/[^ı]/gu, (letter) => letter.toLowerCase().toUpperCase().toLowerCase());
+  return text.replace(/[^ı]/gu, (letter) => letter.toLowerCase().toUpperCase().toLowerCase())
+    .replace(/\p{Script=Cherokee}/gu, (letter) => letter.toUpperCase());
 }
 
 /**
