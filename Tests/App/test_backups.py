@@ -1,6 +1,8 @@
 """Damage, mistakes with the store's files, and the way back."""
 
+import json
 import os
+import plistlib
 import shutil
 import signal
 import sqlite3
@@ -160,6 +162,19 @@ def test_a_store_that_an_earlier_release_has_open_is_left_to_it(store):
             assert result.returncode == 1 and f"process {os.getpid()} has it open" in result.stderr
     assert not backups(store)
     morelists("import", "-", "--store", store, input="Salt")
+
+
+def test_a_store_is_not_rekeyed_under_a_server_with_other_keys(store):
+    morelists("import", "-", "--store", store, "--into", "Shop", input="Salt")
+    with closing(sqlite3.connect(store)) as earlier:
+        metadata = plistlib.loads(earlier.execute("SELECT Z_PLIST FROM Z_METADATA").fetchone()[0])
+        metadata["MoreListsKeyRecipe"] += " of another build"
+        with earlier:
+            earlier.execute("UPDATE Z_METADATA SET Z_PLIST = ?", [plistlib.dumps(metadata)])
+        result = morelists("import", "-", "--store", store, input="Oil", check=False)
+        assert result.returncode == 1 and f"process {os.getpid()} has it open" in result.stderr
+    morelists("import", "-", "--store", store, "--into", "Shop", input="SALT\nOil")
+    assert len(json.loads(morelists("export", "--store", store).stdout)["items"]) == 2
 
 
 def test_restore_takes_the_newest_sound_backup_and_sets_the_store_aside(store, backed_up):

@@ -31,6 +31,9 @@ final class OpenStore: Sendable {
         {
           try file.refuseIfInEarlierHands()
           try file.backups.make(.beforeUpgrade)
+        } else if metadata[keyRecipeName] != nil, !hasCurrentKeys(metadata) {
+          // Whoever made those keys would go on making them.
+          try file.refuseIfInEarlierHands()
         }
       } else {
         // A new store is for its owner's eyes only, and SQLite gives its log the same mode.
