@@ -33,6 +33,7 @@ struct BookTitle {
 /// What an author's name is compared and sorted by.
 struct AuthorName {
   private static let generations: Set<String> = ["jr", "sr", "ii", "iii", "iv", "phd", "md"]
+  private static let authorEnds: [UInt8] = Array(",;&(".utf8)
 
   private let text: String
 
@@ -44,9 +45,11 @@ struct AuthorName {
   var key: String {
     var key = ""
     var followsInitial = false
-    for word in Keys(text).name.split(whereSeparator: { $0 == " " || $0 == "." }) {
-      let isInitial = word.count == 1 && word.allSatisfy(\.isLetter)
-      key += key.isEmpty || (isInitial && followsInitial) ? word : " " + word
+    for bytes in Keys(text).name.utf8.split(whereSeparator: { $0 == 0x20 || $0 == 0x2E }) {
+      let word = Substring(bytes)
+      let isInitial = word.dropFirst().isEmpty && word.allSatisfy(\.isLetter)
+      if !key.isEmpty && !(isInitial && followsInitial) { key += " " }
+      key += word
       followsInitial = isInitial
     }
     return key
@@ -54,8 +57,9 @@ struct AuthorName {
 
   /// Goes by the surname of the first author, whether that is written first or last.
   var sortKey: String {
-    let words = text.prefix { !",;&(".contains($0) }.split(separator: " ").prefix { $0 != "and" }
-    let surname = words.last { !Self.generations.contains($0.lowercased().filter(\.isLetter)) }
+    let firstAuthor = text.utf8.prefix { !Self.authorEnds.contains($0) }
+    let words = firstAuthor.split(separator: 0x20).map(Substring.init).prefix { $0 != "and" }
+    let surname = words.last { !Self.generations.contains(Keys(String($0)).search) }
     return Keys("\(surname ?? "") \(text)").sort
   }
 }

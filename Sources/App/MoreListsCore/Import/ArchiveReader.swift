@@ -36,8 +36,7 @@ struct ArchiveReader: ImportReader {
         }
       // A list or tag counts as a row of its own only when nothing else brings it along.
       let isContainer = key.map(broughtAlong.contains) == true
-      let hasOwnID = (fields.find("id") as UUID?) != nil
-      try builder.add(line: line, isContainer: isContainer, hasOwnID: hasOwnID) { _ in
+      try builder.add(line: line, isContainer: isContainer, hasOwnID: fields.isSet("id")) { _ in
         try kind.type.init(archived: fields)
       }
     }

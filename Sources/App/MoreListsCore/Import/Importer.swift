@@ -17,7 +17,7 @@ final class Importer {
   /// The list that the row in hand names, and the last such list that was found in the store.
   private var namedList: (any Entry)?
   private var lastNamedList: (kind: EntryKind, name: String, id: UUID)?
-  private var newLists: NewLists = NewLists()
+  private var sieve: TwinSieve
   /// The line that each new entry came from, as far as `Limits.importRows`.
   private var lines: [UUID: Int] = [:]
   /// The books that a JSON export has accounted for so far.
@@ -35,6 +35,7 @@ final class Importer {
     isArchive = file.reader is ArchiveReader
     namesLists = !(file.reader is LaunchLibraryReader) || file.options.list != nil
     report = ImportReport(format: file.reader.format)
+    sieve = TwinSieve(rowCount: file.reader.lineCount, in: session)
     lines.reserveCapacity(min(file.reader.lineCount, Limits.importRows))
   }
 
@@ -88,7 +89,8 @@ final class Importer {
     try entry.validate()
     // An export holds what a store held, which may have outgrown what can be typed.
     if !file.isExport { try entry.checkGrowth(from: nil) }
-    let known = hasOwnID ? try session.reclaim(Row.self, entry.id) : nil
+    let mayBeKnown = try hasOwnID && !sieve.isFirst(withIDOf: entry)
+    let known = mayBeKnown ? try session.reclaim(Row.self, entry.id) : nil
     let placement =
       switch entry {
       case let item as TodoItem: try place(item, known: known as? Item)
@@ -96,7 +98,6 @@ final class Importer {
       case let book as BookEntry: try place(book, known: known as? Book, hasOwnID: hasOwnID)
       default: try known.map { ($0, .present) } ?? addIfAbsent(entry)
       }
-    if Row.kind == .list, placement.outcome == .added { newLists.add(list: entry.id) }
     if isArchive, entry is TodoList || entry is LaunchList {
       storedListIDs[entry.id] = placement.object.entryID
     }
@@ -111,7 +112,7 @@ final class Importer {
     if let known { return (known, .present) }
     var item = item
     item.list = try storedList(item.list)
-    guard !newLists.isFirst(item), let twin = try session.twin(of: item) else {
+    guard try !sieve.isFirst(item), let twin = try session.twin(of: item) else {
       return (try session.insert(item), .added)
     }
     var stored = try TodoItem(twin)
@@ -133,7 +134,7 @@ final class Importer {
     let placement: Placement
     if let known {
       placement = (known, .present)
-    } else if let twin = try session.twin(of: book) {
+    } else if try !sieve.isFirst(book), let twin = try session.twin(of: book) {
       // Two books of one export were two under the rules of its day, and so they stay.
       let staysApart = hasOwnID && exportedBooks.contains(twin.entryID)
       placement = staysApart ? (try session.insertApart(book), .added) : try fill(twin, from: book)

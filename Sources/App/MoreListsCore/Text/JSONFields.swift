@@ -36,6 +36,11 @@ package struct JSONFields: Decodable {
     container?.contains(JSONKey(stringValue: field)) == true
   }
 
+  /// Whether it is there, and not null.
+  func isSet(_ field: String) -> Bool {
+    has(field) && (try? container?.decodeNil(forKey: JSONKey(stringValue: field))) == false
+  }
+
   /// The value, or nil if it is absent or null.
   package func value<Value: Decodable>(_ field: String, expecting expectation: String) throws
     -> Value?

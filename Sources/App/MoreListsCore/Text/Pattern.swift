@@ -15,10 +15,9 @@ struct Pattern: Sendable {
 
   /// The first match and then its groups; a group that took no part is empty.
   func groups(in text: String) -> [String]? {
-    let whole: NSString = NSString(string: text)
-    return expression.firstMatch(in: text, range: NSRange(0..<whole.length)).map { match in
-      (0..<match.numberOfRanges).map(match.range).map {
-        $0.location == NSNotFound ? "" : whole.substring(with: $0)
+    expression.firstMatch(in: text, range: NSRange(0..<text.utf16.count)).map { match in
+      (0..<match.numberOfRanges).map { group in
+        Range(match.range(at: group), in: text).map { String(text.unicodeScalars[$0]) } ?? ""
       }
     }
   }

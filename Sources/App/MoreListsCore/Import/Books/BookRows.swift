@@ -6,7 +6,6 @@ struct BookRows {
     #"(?i)^(?:(?:grand |sub-?)?totals?|sum|average|count)(?: books| pages| read)*\W*(?:\d.*)?$"#)
   /// Someone with a role after an author, as in "Ana Ruiz, Bo Ek (Translator)".
   private static let contributor: Pattern = Pattern(#",[^,()]+\([^()]*\)"#)
-  /// Such as "#N/A", "#DIV/0!" and "Err:502", in any language.
   private static let spreadsheetError: Pattern = Pattern(#"^(?:#[^\d\s]|Err:\d)"#)
 
   private let kind: TableKind
@@ -131,7 +130,7 @@ struct BookRows {
       return Genre.named(among: genres)?.genre ?? genres[0]
     }
     if let named = row.value(.genre, reportingTo: &builder, { try $0.validLine("genre") }) {
-      return Self.spreadsheetError.groups(in: named) == nil ? named : nil
+      return Self.isSpreadsheetError(named) ? nil : named
     }
     var genre: String?
     for column in [Column.shelves, .tags] {
@@ -144,10 +143,7 @@ struct BookRows {
   }
 
   private func rating(_ row: TableRow, _ builder: inout ImportBuilder) -> Int? {
-    guard
-      Self.spreadsheetError.groups(in: row.peek(.goodreadsRating, .storyGraphRating, .rating))
-        == nil
-    else {
+    guard !Self.isSpreadsheetError(row.peek(.goodreadsRating, .storyGraphRating, .rating)) else {
       builder.remark("Ratings that are spreadsheet errors were left blank", line: row.line)
       return nil
     }
@@ -194,6 +190,11 @@ struct BookRows {
       let number = Int(match.1.filter(\.isNumber)), number <= limit
     else { throw Refusal.badFile("\(cell.quoted) is not a whole number up to \(limit.grouped)") }
     return number
+  }
+
+  /// Such as "#N/A", "#DIV/0!" and "Err:502", in any language.
+  private static func isSpreadsheetError(_ cell: String) -> Bool {
+    (cell.hasPrefix("#") || cell.hasPrefix("Err:")) && spreadsheetError.groups(in: cell) != nil
   }
 
   static func isNothing(_ key: String) -> Bool {
