@@ -50,6 +50,25 @@ extension Book {
     #expect((book[managed: key] as NSNumber?)?.intValue == 1)
   }
 
+  @Test func anEnumerationIsStoredAsItsRawValue() throws {
+    enum Length: Int16 { case unknown, short, long }
+    enum Series: String { case tides = "Tides" }
+    let stack = try Stack()
+    let book = stack.context.book("set")
+    (book[managed: "pages"], book[managed: "title"]) = (Length.long, Series.tides)
+    try stack.context.save()
+    stack.context.refreshAllObjects()
+    #expect(book[managed: "pages"] as Length == .long && book[managed: "title"] as Series == .tides)
+    #expect(book.pages == 2 && book.title == "Tides" && !book.hasChanges)
+
+    book.setValue(nil, forKey: "pages")
+    #expect(book[managed: "pages"] as Length == .unknown)
+    book.pages = 9
+    #expect(book[managed: "pages"] as Length? == nil)
+    book[managed: "keywords"] = Length.short
+    #expect(book.value(forKey: "keywords") as? Length == .short)
+  }
+
   @Test func aToOneMayBeDeclaredWithoutAnOptional() throws {
     let stack = try Stack()
     let (book, author) = (stack.context.book("set"), Author(context: stack.context))
@@ -72,6 +91,19 @@ extension Book {
       book.setValue(collection, forKey: "tags")
       #expect(book.tags == NSSet(array: tags))
     }
+  }
+
+  @Test func aToManyMayBeDeclaredAsASet() throws {
+    let stack = try Stack()
+    let (book, kept, dropped) = (
+      stack.context.book("set"), stack.context.tag("a"), stack.context.tag("b")
+    )
+    book[managed: "tags"] = Set([kept, dropped])
+    book[managed: "tags"] = Set([kept]) as Set?
+    #expect(book[managed: "tags"] == Set([kept]))
+    #expect(kept.books?.count == 1 && dropped.books?.count == 0)
+    book[managed: "tags"] = nil as Set<NSManagedObject>?
+    #expect(book.tags?.count == 0 && kept.books?.count == 0)
   }
 
   @Test func aTransformableKeepsThePlainType() throws {

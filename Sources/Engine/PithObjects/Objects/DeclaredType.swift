@@ -69,9 +69,10 @@ extension Optional: OptionalType {
   }
 }
 
-/// A `Set` of managed objects, which can be made without going through `NSSet`.
+/// A `Set` of managed objects, which can be made and read without casting each.
 protocol ManagedObjectSet {
   init(members: [NSManagedObject])
+  var members: [NSManagedObject] { get }
 }
 
 extension Set: ManagedObjectSet where Element: NSManagedObject {
@@ -85,10 +86,14 @@ extension Set: ManagedObjectSet where Element: NSManagedObject {
       if let typed { insert(typed) }
     }
   }
+
+  var members: [NSManagedObject] { map { $0 } }
 }
 
 extension Optional: ManagedObjectSet where Wrapped: ManagedObjectSet {
   init(members: [NSManagedObject]) {
     self = Wrapped(members: members)
   }
+
+  var members: [NSManagedObject] { self?.members ?? [] }
 }

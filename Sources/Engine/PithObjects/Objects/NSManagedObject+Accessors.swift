@@ -251,6 +251,7 @@ extension NSManagedObject {
 
   @usableFromInline final func managedValue<T>(_ key: StaticString) -> T {
     if runtime === KeyPathProbe.runtime { return KeyPathProbe.record(key.description, on: self) }
+    if let typed: T = managedCase(key) { return typed }
     let property: PropertySchema = property(key)
     if property.kind == .toMany, let typed: T = declaredCollection(of: property) { return typed }
     let value: Any? = publicValue(of: property)
@@ -343,12 +344,14 @@ extension NSManagedObject {
 
   @usableFromInline final func setManagedValue<T>(_ value: T, _ key: StaticString) {
     let property: PropertySchema = property(key)
-    guard property.kind == .toOne else { return setPublicValue(value, of: property) }
-    if EntityRuntime.of(property.destination.description).isOptionalOfOwnClass(T.self) {
+    let isToOne = property.kind == .toOne
+    if isToOne, EntityRuntime.of(property.destination.description).isOptionalOfOwnClass(T.self) {
       edit { $0.setTarget(unsafeBitCast(value, to: NSManagedObject?.self), of: property) }
-    } else if let object = value as? NSManagedObject {
+    } else if isToOne, let object = value as? NSManagedObject {
       edit { $0.setTarget(object, of: property) }
-    } else {
+    } else if property.kind == .toMany, let set = value as? any ManagedObjectSet {
+      edit { $0.setMembers(set.members, of: property) }
+    } else if !setManagedCase(value, key) {
       setPublicValue(value, of: property)
     }
   }
